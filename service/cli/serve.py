@@ -1,0 +1,33 @@
+"""phrasevec serve"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import ValidationError
+from typer import Option
+
+from service.errors import UserError
+from service.settings import Settings
+
+
+def serve(
+    host: Annotated[str | None, Option(show_default="127.0.0.1")] = None,
+    port: Annotated[int | None, Option(show_default="8000", help="0 picks a free one.")] = None,
+    model: Annotated[Path | None, Option(show_default="the English model", help="A model folder.")] = None,
+    threads: Annotated[int | None, Option(show_default="the CPU quota, at most 4", help="Inference threads.")] = None,
+) -> None:
+    """Serve a model over HTTP. Every flag and limit is also a PHRASEVEC_* variable."""
+    from service.api import server  # the other commands start faster without it
+
+    server.serve(read_settings(host=host, port=port, model=model, threads=threads))
+
+
+def read_settings(**flags: Any) -> Settings:
+    """A flag overrules its variable."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        source = f"PHRASEVEC_{name.upper()}" if flags.get(name) is None else f"--{name.replace('_', '-')}"
+        raise UserError(f"{source}: {first['msg'].removeprefix('Value error, ')}") from None

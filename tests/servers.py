@@ -1,0 +1,61 @@
+"""Real server processes for the tests."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+
+PHRASEVEC = [sys.executable, "-m", "service"]
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    url: str
+    client: httpx.Client
+    log: Path
+
+    def post(self, route, **body):
+        """The reply to a request that must succeed."""
+        reply = self.client.post(route, json=body)
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
+
+def environment(**settings):
+    """The caller's own PHRASEVEC_* variables stay out."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PHRASEVEC_")}
+    return inherited | {f"PHRASEVEC_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+@contextmanager
+def running(*flags, **settings):
+    """`phrasevec serve` on a free port. Keyword arguments become PHRASEVEC_* variables."""
+    with tempfile.TemporaryDirectory() as scratch:
+        log = Path(scratch, "log")
+        env = environment(**{"port": 0, "drain_seconds": 0, "data_dir": Path(scratch, "data")} | settings)
+        with log.open("w") as output:
+            process = subprocess.Popen([*PHRASEVEC, "serve", *map(str, flags)], env=env, stdout=output, stderr=output)
+        try:
+            url = _wait_for_address(process, log)
+            with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
+                yield Server(process, url, client, log)
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _wait_for_address(process, log):
+    deadline = time.monotonic() + 180
+    while not (found := re.search(r"Serving \S+ at http://\S+:(\d+)", log.read_text())):
+        assert process.poll() is None, log.read_text()
+        assert time.monotonic() < deadline, log.read_text()
+        time.sleep(0.05)
+    return f"http://127.0.0.1:{found[1]}"
