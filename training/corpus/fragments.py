@@ -1,0 +1,72 @@
+"""Pieces of sentences that look like what people send: the phrase parser's training data.
+
+Whole subtrees alone would not do. In running text a verb is seldom beside its bare object, so a
+parser fitted on them reads "fight war" as two nouns.
+"""
+
+import random
+
+from training.corpus.trees import Tree, Treebank
+
+LONGEST = 12
+SUBJECTS = ("nsubj",)
+OBJECTS = ("dobj", "obj")
+# Dropping one of these would leave a preposition or a conjunction hanging.
+_INSEPARABLE = ("pobj", "pcomp", "case", "cc", "fixed")
+_FUNCTION_TAGS = ("DET", "AUX", "PUNCT", "PRON", "PART")
+
+
+def cut_fragments(bank: Treebank, rng: random.Random) -> list[Tree]:
+    fragments: list[Tree | None] = []
+    for head, dependents in enumerate(bank.dependents):
+        if not dependents:
+            if rng.random() < 0.05:
+                fragments.append(bank.cut([head]))
+            continue
+        positions = _pruned(bank, head, rng.choice((0.4, 0.7, 1.0)), rng)
+        if rng.random() < 0.35:
+            positions = _content_only(bank, head, positions)
+        if 1 < len(positions) <= LONGEST:
+            fragments.append(bank.cut(positions, lemmas=rng.random() < 0.3))
+        fragments += (bank.cut(clause, lemmas=rng.random() < 0.7) for clause in clauses(bank, head))
+        if rng.random() < 0.2:
+            fragments.append(bank.cut(_window(bank, head, rng)))
+    return [fragment for fragment in fragments if fragment]
+
+
+def clauses(bank: Treebank, verb: int) -> list[list[int]]:
+    """A verb with its bare object, and with its subject too."""
+    if bank.tags[verb] != "VERB":
+        return []
+    subjects, objects = (
+        [word for word in bank.linked(verb, *relations) if bank.tags[word] in ("NOUN", "PROPN")]
+        for relations in (SUBJECTS, OBJECTS)
+    )
+    pairs = [[verb, word] for word in objects if bank.tags[word] == "NOUN"]
+    return pairs + [[subject, *pair] for subject in subjects for pair in pairs]
+
+
+def _pruned(bank: Treebank, head: int, keep: float, rng: random.Random) -> list[int]:
+    positions = [head]
+    for word in positions:
+        if len(positions) > LONGEST:
+            break
+        kept = [d for d in bank.dependents[word] if bank.relations[d] in _INSEPARABLE or rng.random() < keep]
+        if not any(bank.relations[d] == "conj" for d in kept) and bank.relations[word] != "conj":
+            kept = [d for d in kept if bank.relations[d] != "cc"]
+        positions += kept
+    return positions
+
+
+def _content_only(bank: Treebank, head: int, positions: list[int]) -> list[int]:
+    return [
+        word for word in positions if word == head or bank.dependents[word] or bank.tags[word] not in _FUNCTION_TAGS
+    ]
+
+
+def _window(bank: Treebank, word: int, rng: random.Random) -> list[int]:
+    """Neighbouring words that need not be a constituent, like "employed by the"."""
+    size = rng.randint(2, 5)
+    start = max(0, word - rng.randrange(size))
+    span = range(start, min(start + size, len(bank)))
+    return [i for i in span if bank.sentence_ids[i] == bank.sentence_ids[word]]

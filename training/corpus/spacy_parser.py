@@ -1,0 +1,43 @@
+"""Parsing paragraphs in context with spaCy."""
+
+from functools import cache
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Span
+
+from service.errors import UserError
+from training.corpus.parsed import ParsedShard, ParsedWord
+
+
+@cache
+def load_pipeline(model: str) -> Language:
+    try:
+        return spacy.load(model, exclude=["ner"])
+    except OSError:
+        raise UserError(
+            f"spaCy has no model {model}; run `python -m spacy download {model}`, or name a folder"
+        ) from None
+
+
+def pipeline_id(model: str) -> str:
+    return "{lang}_{name}-{version}".format(**load_pipeline(model).meta)
+
+
+def parse_shard(paragraphs: list[str], model: str) -> ParsedShard:
+    documents = load_pipeline(model).pipe(paragraphs, batch_size=64)
+    return ParsedShard.from_sentences(_words(sentence) for document in documents for sentence in document.sents)
+
+
+def _words(sentence: Span) -> list[ParsedWord]:
+    return [
+        ParsedWord(
+            form=token.text,
+            lemma=token.lemma_ or token.text,
+            tag=token.pos_,
+            relation="root" if token.head == token else token.dep_,
+            head=token.head.i - sentence.start,
+            space_after=bool(token.whitespace_),
+        )
+        for token in sentence
+    ]

@@ -1,0 +1,61 @@
+"""Walking a shard's trees, and cutting phrases out of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from service.text.tokeniser import normalise, tokenise
+from training.corpus.parsed import ParsedShard
+
+
+class Tree(NamedTuple):
+    words: tuple[str, ...]
+    tags: tuple[str, ...]
+    heads: tuple[int, ...]  # the root is its own head
+    relations: tuple[str, ...]
+
+
+class Treebank:
+    """A shard as Python lists, with each word in the form that the service would give it.
+
+    A form that our tokeniser would split becomes the empty string, and no phrase is cut across it.
+    """
+
+    def __init__(self, shard: ParsedShard, *, splits_text: bool = True) -> None:
+        forms = [normalise(text) if not splits_text or len(tokenise(text)) == 1 else "" for text in shard.strings]
+        self.words = [forms[i] for i in shard.forms.tolist()]
+        self.lemmas = [forms[i] for i in shard.lemmas.tolist()]
+        self.tags = [shard.strings[i] for i in shard.tags.tolist()]
+        self.relations = [shard.strings[i] for i in shard.relations.tolist()]
+        self.heads: list[int] = shard.heads.tolist()
+        self.sentence_ids: list[int] = shard.sentence_ids.tolist()
+        self.dependents: list[list[int]] = [[] for _ in self.heads]
+        for word, head in enumerate(self.heads):
+            if word != head:
+                self.dependents[head].append(word)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def linked(self, head: int, *relations: str) -> list[int]:
+        return [word for word in self.dependents[head] if self.relations[word] in relations]
+
+    def cut(self, positions: Sequence[int], *, lemmas: bool = False) -> Tree | None:
+        """The words at `positions` as one tree. Any that lose their head hang from the highest of them."""
+        positions = sorted(positions)
+        words = tuple((self.lemmas if lemmas else self.words)[word] for word in positions)
+        if not all(words):
+            return None
+        local = {word: i for i, word in enumerate(positions)}
+        orphans = [word for word in positions if self.heads[word] == word or self.heads[word] not in local]
+        root = orphans[0] if len(orphans) == 1 else min(orphans, key=self._depth)
+        heads = tuple(local[root if word in orphans else self.heads[word]] for word in positions)
+        relations = tuple(
+            "root" if word == root else "dep" if word in orphans else self.relations[word] for word in positions
+        )
+        return Tree(words, tuple(self.tags[word] for word in positions), heads, relations)
+
+    def _depth(self, word: int) -> int:
+        depth = 0
+        while self.heads[word] != word:
+            word, depth = self.heads[word], depth + 1
+        return depth

@@ -1,0 +1,78 @@
+"""Fitting one composer to the teacher's targets and the paraphrases."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from service.arrays import Floats, Ints
+from service.composers.features import FCT_TEMPLATES, Features
+from service.composers.joins import join_keys
+from service.composers.keys import Inventory
+from service.model.contents import ExportedComposer
+from service.text.forest import Forest
+from service.text.parser import Parser
+from service.text.vocabulary import Vocabulary
+from training.composers.base import Encoder, Servable
+from training.composers.frequent_keys import frequent_keys
+from training.composers.gated import GatedComposer
+from training.composers.tree import TreeComposer
+from training.composers.weighted_sum import WeightedSum
+from training.distil.curriculum import Curriculum
+from training.distil.recipe import Composer
+from training.learning.param import Param
+from training.learning.trainer import Objective, fit
+from training.objectives.paraphrases import Paraphrases
+from training.objectives.targets import CosineToTargets
+from training.parser.fitting import parse_all
+
+
+class Examples(NamedTuple):
+    """Parsed by the model's own parser, so that a composer learns to live with its mistakes."""
+
+    phrases: Forest  # those with a target come first
+    targets: Floats
+    paraphrases: Ints
+    definitions: Ints
+
+
+def parse_examples(curriculum: Curriculum, targets: Floats, parser: bytes, vocabulary: Vocabulary) -> Examples:
+    rows = {phrase: row for row, phrase in enumerate(curriculum.taught)}
+    paraphrases, definitions = (
+        np.array([rows.setdefault(phrase, len(rows)) for pair in pairs for phrase in pair], np.int64).reshape(-1, 2)
+        for pairs in (curriculum.paraphrases, curriculum.definitions)
+    )
+    return Examples(parse_all(Parser(parser, vocabulary), vocabulary, list(rows)), targets, paraphrases, definitions)
+
+
+def fit_composer(
+    settings: Composer, words: Floats, examples: Examples, inventory: Inventory, checkpoint: Path | None = None
+) -> tuple[ExportedComposer, Floats]:
+    """The composer, and the word table that goes with it."""
+    composer = _new_composer(settings, words.shape[1], examples.phrases, inventory)
+    encode = Encoder(composer, Param(words.copy(), settings.word_pace), tune_words=settings.word_pace > 0)
+    if settings.kind != "add":
+        fit(settings.name, encode.params, _objectives(settings, encode, examples), settings, checkpoint)
+    return composer.export(), encode.words.value
+
+
+def _new_composer(settings: Composer, dim: int, phrases: Forest, inventory: Inventory) -> Servable:
+    match settings.kind:
+        case "gated":
+            return GatedComposer(dim, inventory, settings.size, np.random.default_rng(settings.seed))
+        case "dependency":
+            keys = join_keys(phrases, "relation", inventory)[phrases.sides < 2]
+            return TreeComposer(dim, inventory, frequent_keys(keys, most=settings.size, least_count=50), "relation")
+        case "fct" | "add":
+            features = Features(FCT_TEMPLATES if settings.kind == "fct" else (), inventory)
+            keys = features.keys(phrases)
+            return WeightedSum(dim, features, frequent_keys(keys[keys > 0], most=settings.size, least_count=20))
+
+
+def _objectives(settings: Composer, encode: Encoder, examples: Examples) -> list[Objective]:
+    losses = settings.losses
+    taught = examples.phrases.select(np.arange(len(examples.targets)))
+    objectives: list[Objective] = [CosineToTargets(encode, taught, examples.targets, losses.targets)]
+    if losses.paraphrases:
+        objectives.append(Paraphrases(encode, examples.phrases, examples.paraphrases, losses.paraphrases))
+    return objectives

@@ -1,0 +1,71 @@
+"""The recipe of a model that learns from a teacher. Paths are relative to the data folder."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
+
+from service.model.manifest import Name
+from training.learning.trainer import Schedule
+from training.parser.fitting import ParserSettings
+from training.pipeline.parsing import CorpusSettings
+from training.settings import Section
+
+
+class Teacher(Section):
+    model: str
+    precision: Literal["float32", "bfloat16"] = "float32"
+    static_vectors: str  # a spaCy model, by name or folder
+    static_weight: NonNegativeFloat = 0.7
+
+
+class Words(Section):
+    count: PositiveInt
+    dim: PositiveInt = 256
+    language: str = "en"
+    spelling_rows: PositiveInt = 24_000
+    spelling_weight: NonNegativeFloat = 0
+    clusters: PositiveInt = 300
+
+
+class Paraphrases(Section):
+    files: list[str]
+    taught: NonNegativeInt  # how many of their phrases the teacher is asked about
+
+
+class Phrases(Section):
+    """How many of each kind the teacher is asked about."""
+
+    mined: dict[str, NonNegativeInt]
+    fragments: NonNegativeInt
+    reversed: NonNegativeInt
+    definitions: NonNegativeInt  # from the train split of the PPDB bigram benchmark
+
+
+class Losses(Section):
+    targets: NonNegativeFloat = 5
+    paraphrases: NonNegativeFloat = 0
+
+
+class Composer(Schedule):
+    name: Name
+    kind: Literal["gated", "dependency", "fct", "add"]
+    size: PositiveInt = 1  # hidden units, matrices or features
+    word_pace: NonNegativeFloat = 0
+    losses: Losses = Losses()
+
+
+class DistilRecipe(Section):
+    method: Literal["distil"]
+    name: str
+    corpus_files: list[str]
+    benchmarks: str
+    lexicon_phrases: NonNegativeInt
+    parser_shards: PositiveInt
+    corpus: CorpusSettings = CorpusSettings()
+    teacher: Teacher
+    words: Words
+    paraphrases: list[Paraphrases]
+    phrases: Phrases
+    parser: ParserSettings = ParserSettings()
+    # The first is the default. It alone tunes the word table, which the others then share.
+    composers: Annotated[list[Composer], Field(min_length=1)]

@@ -1,0 +1,53 @@
+"""Weights, and the gradient that gathers on them between two steps."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from service.arrays import Floats, Ints
+
+
+def scatter(rows: Ints, values: Floats, count: int) -> Floats:
+    """Add each of `values` to its row among `count` rows of zeros."""
+    adder = csc_array((np.ones(len(rows), values.dtype), rows, np.arange(len(rows) + 1)), shape=(count, len(rows)))
+    sums: Floats = adder @ values
+    return sums
+
+
+@dataclass(eq=False)
+class Param:
+    value: Floats
+    pace: float = 1.0  # multiplies the learning rate
+    decay: float = 0.0  # pulls the value towards zero, apart from any loss
+    _dense: Floats | None = None
+    _sparse: list[tuple[Ints, Floats]] = field(default_factory=list)
+
+    def add(self, gradient: Floats) -> None:
+        self._dense = gradient if self._dense is None else self._dense + gradient
+
+    def add_rows(self, rows: Ints, gradient: Floats) -> None:
+        """For a table of which a batch reads little."""
+        self._sparse.append((rows, gradient))
+
+    def take_gradient(self) -> tuple[Ints | slice, Floats] | None:
+        """The rows that have a gradient, and that gradient, which is then cleared."""
+        dense, sparse = self._dense, self._sparse
+        self._dense, self._sparse = None, []
+        if not sparse:
+            return None if dense is None else (slice(None), dense)
+        used, places = np.unique(np.concatenate([rows for rows, _ in sparse]), return_inverse=True)
+        total = scatter(places, np.concatenate([gradient for _, gradient in sparse]), len(used))
+        if dense is None:
+            return used, total
+        dense = dense.copy()
+        dense[used] += total
+        return slice(None), dense
+
+
+def zeros(*shape: int, pace: float = 1.0, decay: float = 0.0) -> Param:
+    return Param(np.zeros(shape, np.float32), pace, decay)
+
+
+def gaussian(rng: np.random.Generator, deviation: float, *shape: int, pace: float = 1.0, decay: float = 0.0) -> Param:
+    return Param(rng.standard_normal(shape, np.float32) * np.float32(deviation), pace, decay)

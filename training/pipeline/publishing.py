@@ -1,0 +1,37 @@
+"""Putting a finished model in its place, whole or not at all."""
+
+import shutil
+from pathlib import Path
+
+from service.embedder import Embedder
+from service.errors import UserError
+from service.model.contents import Model
+from service.model.folder import write_model
+from service.model.manifest import MANIFEST
+from training.progress import say
+
+
+def check_destination(out: Path) -> None:
+    """Call this before the work, so that a bad `--out` costs no time."""
+    if out.exists() and not (out / MANIFEST).is_file() and (out.is_file() or any(out.iterdir())):
+        raise UserError(f"{out} exists and is not a model folder; choose a new or empty folder")
+
+
+def publish(model: Model, out: Path) -> None:
+    """Files that are not part of the old model, such as its card, are carried over."""
+    check_destination(out)
+    out = out.resolve()
+    draft, old = (out.with_name(f".{out.name}.{role}") for role in ("draft", "old"))
+    if old.exists() and not out.exists():
+        old.rename(out)  # an earlier run was killed between the two renames below
+    for leftover in (draft, old):
+        shutil.rmtree(leftover, ignore_errors=True)
+    out.mkdir(parents=True, exist_ok=True)
+    shutil.copytree(out, draft, ignore=shutil.ignore_patterns("composer-*"))
+    write_model(model, draft)
+    written = Embedder.load(draft)
+    out.rename(old)
+    draft.rename(out)
+    shutil.rmtree(old)
+    megabytes = sum(file.stat().st_size for file in out.iterdir()) / 1e6
+    say(f"wrote {written.model_id} to {out} ({megabytes:.1f} MB)")
