@@ -23,13 +23,15 @@ class GraphBuilder:
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
 
-    def floats(self, name: str, *shape: int | str) -> str:
-        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
+    def input(self, name: str, kind: int, *shape: int | str) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
         return name
 
+    def floats(self, name: str, *shape: int | str) -> str:
+        return self.input(name, TensorProto.FLOAT, *shape)
+
     def ints(self, name: str, *shape: int | str) -> str:
-        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.INT64, shape))
-        return name
+        return self.input(name, TensorProto.INT64, *shape)
 
     def constant(self, value: ArrayLike, dtype: DTypeLike = np.int64) -> str:
         name = f"c{len(self._constants)}"

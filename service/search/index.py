@@ -6,9 +6,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from service.arrays import Bools, Floats, Ints, unit
+from service.search.sketch import Sketch
 
 SCORE_DECIMALS = 6  # scores that agree to here are ties
-_BLOCK = 16_384
+_FEW_ROWS = 12_000  # up to here, every row is scored exactly
+_SHORT_LIST = 120
+_SHORT_LIST_A_HIT = 4
 
 
 class Hits(NamedTuple):
@@ -19,16 +22,20 @@ class Hits(NamedTuple):
 
 
 class Index:
-    """Never changes once built, so any number of threads may search it."""
+    """Scores are always exact. Among many rows, only those on a sketch's short list are scored.
+
+    An index never changes once built, so any number of threads may search it.
+    """
 
     def __init__(self, count: int, vectors: Callable[[Ints], Floats]) -> None:
         """`vectors` returns the unit vectors of some rows."""
         self._count = count
         self.vectors = vectors
+        self._sketch = Sketch(count, vectors) if count > _FEW_ROWS else None
 
     @classmethod
     def of(cls, unit_vectors: Floats) -> Self:
-        return cls(len(unit_vectors), unit_vectors.__getitem__)
+        return cls(len(unit_vectors), lambda rows: unit_vectors.take(rows, axis=0))
 
     def __len__(self) -> int:
         return self._count
@@ -36,10 +43,16 @@ class Index:
     def search(self, queries: Floats, k: int, allowed: Bools | None = None) -> list[Hits]:
         """The `k` best allowed rows for each query, and any that tie with the last of them."""
         queries = unit(queries)
-        rows = np.arange(self._count) if allowed is None else np.flatnonzero(allowed)
-        blocks = np.split(rows, range(_BLOCK, len(rows), _BLOCK))
-        scores = np.hstack([queries @ self.vectors(block).T for block in blocks])
-        return [best_hits(rows, row, k) for row in scores]
+        if self._sketch is None or (allowed is not None and np.count_nonzero(allowed) <= _FEW_ROWS // 4):
+            rows = np.arange(self._count) if allowed is None else np.flatnonzero(allowed)
+            return [best_hits(rows, scores, k) for scores in queries @ self.vectors(rows).T]
+        short_lists = self._sketch.short_lists(queries, _SHORT_LIST + _SHORT_LIST_A_HIT * k, allowed)
+        return [best_hits(rows, self._scores(rows, query), k) for rows, query in zip(short_lists, queries, strict=True)]
+
+    def _scores(self, rows: Ints, query: Floats) -> Floats:
+        """In parts: where many rows are alike, a short list is not short."""
+        starts = range(0, len(rows), _FEW_ROWS)
+        return np.concatenate([self.vectors(rows[start : start + _FEW_ROWS]) @ query for start in starts])
 
 
 def best_hits(rows: Ints, scores: Floats, k: int) -> Hits:
