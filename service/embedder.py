@@ -16,7 +16,7 @@ from service.errors import InputError, excerpt
 from service.model.contents import ExportedComposer, Model
 from service.model.folder import default_folder, read_model
 from service.model.manifest import GatedSpec, TreeSpec, WeightedSumSpec
-from service.text.forest import Forest, Layout
+from service.text.forest import Forest, layout_of
 from service.text.labels import Labels
 from service.text.parser import Parser
 from service.text.phrase import Phrase
@@ -83,7 +83,7 @@ class Embedder:
     def analyse(self, phrases: Sequence[Phrase]) -> Analysis:
         """Look up and parse one batch. What a caller says of tags or arcs overrules the parser."""
         forms = [word for phrase in phrases for word in phrase.words]
-        layout = Layout([len(phrase.words) for phrase in phrases])
+        layout = layout_of([len(phrase.words) for phrase in phrases])
         words = self.vocabulary.ids(forms)
         vectors = self.vocabulary.vectors(forms, words)
         forest = self._parser.parse(layout, forms, words, vectors)

@@ -5,9 +5,7 @@ import numpy as np
 from service.arrays import Floats, Ints
 from service.composers.keys import Inventory
 from service.runtime import Graph
-from service.text.forest import Forest
-
-PLACES = 4
+from service.text.forest import PLACES, Forest
 
 
 def role_count(inventory: Inventory) -> int:
@@ -16,14 +14,9 @@ def role_count(inventory: Inventory) -> int:
 
 def roles(forest: Forest, inventory: Inventory) -> Ints:
     """Three rows of one table for each word: its relation and side, its tag, and its place."""
-    layout = forest.layout
-    sides = forest.sides
-    rows = np.empty((3, len(sides)), np.int64)
-    rows[0] = np.where(sides == 2, 2, 3 * forest.relations + sides)
-    rows[1] = forest.tags + 3 * inventory.relations
-    rows[2] = np.minimum(layout.positions, PLACES - 1) * PLACES + np.minimum(layout.remaining, PLACES - 1)
-    rows[2] += 3 * inventory.relations + inventory.tags
-    return rows
+    first_tag = 3 * inventory.relations
+    attachment = 3 * forest.relations + forest.sides
+    return np.array([attachment, forest.tags + first_tag, forest.layout.places + (first_tag + inventory.tags)])
 
 
 class GatedRunner:

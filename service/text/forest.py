@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
 
 from service.arrays import Ints, offsets_of, ranges
+
+PLACES = 6  # a word farther than this from an end of its phrase is just "far"
 
 
 class Layout:
@@ -25,16 +28,47 @@ class Layout:
     def __len__(self) -> int:
         return len(self.lengths)
 
+    @cached_property
+    def before(self) -> Ints:
+        """Each word's left neighbour, or itself at the edge."""
+        return self.indices - (self.positions > 0)
+
+    @cached_property
+    def after(self) -> Ints:
+        return self.indices + (self.remaining > 0)
+
+    @cached_property
+    def places(self) -> Ints:
+        """How far each word is from both ends of its phrase, as one number below PLACES squared."""
+        places: Ints = np.minimum(self.positions, PLACES - 1) * PLACES + np.minimum(self.remaining, PLACES - 1)
+        return places
+
+    @cached_property
+    def mates(self) -> Ints:
+        """For each word, the words of its phrase, padded with the word itself."""
+        others, own = self.starts[:, None] + np.arange(self.lengths.max()), self.indices[:, None]
+        return np.where(others <= own + self.remaining[:, None], others, own)
+
     def select(self, phrases: Ints) -> tuple["Layout", Ints]:
         """The layout of some of the phrases, and where their words lie in this one."""
         lengths = self.lengths[phrases]
         return Layout(lengths), ranges(self.offsets[phrases], lengths)
 
     def previous(self, values: Ints, edge: int) -> Ints:
-        return np.where(self.positions > 0, values[self.indices - 1], edge)
+        return np.where(self.positions > 0, values[self.before], edge)
 
     def following(self, values: Ints, edge: int) -> Ints:
-        return np.where(self.remaining > 0, values.take(self.indices + 1, mode="clip"), edge)
+        return np.where(self.remaining > 0, values[self.after], edge)
+
+
+def layout_of(lengths: Sequence[int]) -> Layout:
+    """For one short phrase, working the layout out would cost as much as parsing it, so those are kept."""
+    return _lone(lengths[0]) if len(lengths) == 1 and lengths[0] <= 32 else Layout(lengths)
+
+
+@lru_cache
+def _lone(length: int) -> Layout:
+    return Layout([length])
 
 
 @dataclass(frozen=True)

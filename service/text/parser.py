@@ -7,14 +7,14 @@ import numpy as np
 
 from service.arrays import Floats, Ints
 from service.runtime import Graph
-from service.text.forest import Forest, Layout
+from service.text.forest import PLACES, Forest, Layout
 from service.text.vocabulary import Vocabulary
 
 # Each word picks one row from each of these sections of the parser's embedding table.
 COMMON_WORDS = 8000
 ENDINGS = 2048
-PLACES = 6
 TABLE_ROWS = COMMON_WORDS + 1 + ENDINGS + PLACES * PLACES
+_SECTIONS = np.array([[0], [COMMON_WORDS + 1], [COMMON_WORDS + 1 + ENDINGS]])
 
 
 def ending_ids(words: Sequence[str]) -> Ints:
@@ -26,20 +26,12 @@ def ending_ids(words: Sequence[str]) -> Ints:
 
 
 def parser_inputs(layout: Layout, words: Ints, endings: Ints) -> dict[str, Ints]:
-    features = np.empty((3, len(words)), np.int64)
-    features[0] = np.minimum(words, COMMON_WORDS)
-    features[1] = endings + (COMMON_WORDS + 1)
-    features[2] = np.minimum(layout.positions, PLACES - 1) * PLACES + np.minimum(layout.remaining, PLACES - 1)
-    features[2] += TABLE_ROWS - PLACES * PLACES
-    # The words of each word's phrase, padded with the word itself, which is never its own head.
-    others = layout.starts[:, None] + np.arange(layout.lengths.max())
-    own = layout.indices[:, None]
     return {
-        "features": features,
-        "own": own,
-        "previous": layout.indices - (layout.positions > 0),
-        "following": layout.indices + (layout.remaining > 0),
-        "candidates": np.where(others <= own + layout.remaining[:, None], others, own),
+        "features": np.array([np.minimum(words, COMMON_WORDS), endings, layout.places]) + _SECTIONS,
+        "own": layout.indices[:, None],
+        "previous": layout.before,
+        "following": layout.after,
+        "candidates": layout.mates,
     }
 
 
