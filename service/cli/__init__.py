@@ -1,10 +1,16 @@
 """The `phrasevec` command."""
 
+from service.cli.compose import compose
+from service.cli.dedupe import dedupe
+from service.cli.match import match
+from service.cli.nearest import nearest
 from service.cli.running import new_app, run
 from service.cli.serve import serve
+from service.cli.similarity import similarity
 
 app = new_app("Phrase embeddings, composed from word vectors.")
-app.command()(serve)
+for command in (serve, compose, similarity, nearest, match, dedupe):
+    app.command()(command)
 
 
 def main() -> None:

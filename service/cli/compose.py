@@ -1,0 +1,78 @@
+"""phrasevec compose"""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO
+
+from numpy.lib.format import write_array_header_1_0
+from typer import Argument, Option
+
+from service.arrays import Floats, unit
+from service.cli import options
+from service.cli.inputs import Entry, chunks, typed_or_read
+from service.cli.local_model import LocalModel
+from service.cli.outputs import check_destination, opened, write_json_lines
+from service.cli.progress import counted, say
+from service.errors import UserError
+from service.explain import explain as explain_phrases
+from service.explain import shortened
+from service.tables.table import Dialect
+from service.text.phrase import Phrase
+
+
+def compose(
+    phrases: Annotated[list[str] | None, Argument(help="Leave out to read --input or a pipe.")] = None,
+    file: options.Input = None,
+    out: Annotated[
+        Path | None, Option("--out", "-o", show_default="JSON Lines on standard output", help="A .npy or .jsonl file.")
+    ] = None,
+    normalize: Annotated[bool, Option(help="Scale each vector to length 1.")] = True,
+    explain: Annotated[bool, Option("--explain", help="Add each phrase's parse and each word's weight.")] = False,
+    column: options.Column = None,
+    separator: options.Separator = None,
+    no_header: options.NoHeader = False,
+    folder: options.ModelFolder = None,
+    composer: options.Composer = None,
+) -> None:
+    """Write one vector for each phrase, in the order given."""
+    suffix = out.suffix.lower() if out else ""
+    if suffix not in ("", ".npy", ".jsonl", ".ndjson"):
+        raise UserError(f"--out: this command cannot write {suffix}; name a .npy or .jsonl file")
+    if explain and suffix == ".npy":
+        raise UserError("--explain needs JSON Lines; a .npy file holds only vectors")
+    check_destination(out, file)
+    entries = typed_or_read(phrases, "phrase", file, Dialect(separator, not no_header), column)
+    model = LocalModel(folder, composer)
+
+    count = 0
+    with opened(out) as output:
+        if suffix == ".npy":
+            _write_npy_header(output, 0, model.embedder.dim)
+        for some in chunks(entries):
+            read = model.read(some)
+            vectors = unit(model.compose(read)) if normalize else model.compose(read)
+            if suffix == ".npy":
+                output.write(vectors.astype("<f4").tobytes())
+            else:
+                write_json_lines(output, _records(model, some, read, vectors, explain))
+            count += len(some)
+        if suffix == ".npy":
+            _write_npy_header(output, count, model.embedder.dim)
+    if out:
+        say(f"Wrote {counted(count, 'vector')} to {out} ({model.embedder.model_id}, {model.composer}).")
+
+
+def _write_npy_header(file: BinaryIO, count: int, dim: int) -> None:
+    """numpy pads a header so that its count can grow in place."""
+    file.seek(0)
+    write_array_header_1_0(file, {"descr": "<f4", "fortran_order": False, "shape": (count, dim)})
+
+
+def _records(
+    model: LocalModel, entries: list[Entry], phrases: list[Phrase], vectors: Floats, explain: bool
+) -> Iterable[dict[str, Any]]:
+    for entry, phrase, vector in zip(entries, phrases, vectors, strict=True):
+        record = {"text": entry.text, "vector": vector, "unknown": model.embedder.unknown(phrase)}
+        if explain:
+            (record["tokens"],) = explain_phrases(model.embedder, [phrase], model.compose(shortened(phrase)))
+        yield record

@@ -1,0 +1,75 @@
+"""Where a command's phrases come from: its arguments, a file or a pipe."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from service.cli.progress import say, track
+from service.errors import UserError, excerpt
+from service.tables.reading import STANDARD_INPUT, Row, place, read_lines
+from service.tables.table import Dialect, Table, open_table
+
+T = TypeVar("T")
+
+_ROWS_AT_ONCE = 1024
+
+
+class Entry(NamedTuple):
+    text: str
+    place: str  # for messages
+
+
+def read_table(
+    path: Path, dialect: Dialect, column: str | None, flag: str = "--column", *, likely: str | None = None
+) -> Table:
+    """Open a table, and say what was guessed about it."""
+    table = open_table(path, dialect, column, flag, likely=likely)
+    if table.skipped_to:
+        say(f"{place(path)}: the header is on line {table.skipped_to}; what is above it is left out")
+    if len(table.columns) > 1 and not column:
+        say(f"{place(path)}: the phrases are in column {excerpt(table.columns[table.text])}")
+    return table
+
+
+def tracked_rows(table: Table, doing: str) -> Iterator[Row]:
+    # A pipe can be read only once, so its length stays unknown.
+    is_file = table.path != STANDARD_INPUT and table.path.is_file()
+    total = sum(1 for _ in read_lines(table.path)) if is_file and sys.stderr.isatty() else None
+    return track(table.rows, doing, total)
+
+
+def entry_of(table: Table, row: Row) -> Entry:
+    return Entry(row.cells[table.text], place(table.path, row.line))
+
+
+def typed(texts: Sequence[str], noun: str) -> list[Entry]:
+    for number, text in enumerate(texts, 1):
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            raise UserError(f"{noun} {number}: this is not UTF-8 text; use a UTF-8 locale") from None
+        if text.lower().endswith((".csv", ".tsv", ".txt")) and " " not in text:
+            say(f"{excerpt(text)} is read as a phrase; to read a file, use --input")
+    return [Entry(text, f"{noun} {number}") for number, text in enumerate(texts, 1)]
+
+
+def typed_or_read(
+    texts: Sequence[str] | None, noun: str, path: Path | None, dialect: Dialect, column: str | None
+) -> Iterable[Entry]:
+    """The arguments, or else the file, or else standard input."""
+    if texts and path:
+        raise UserError(f"give each {noun} as an argument or in --input, not both")
+    if texts:
+        return typed(texts, noun)
+    if path is None and sys.stdin.isatty():
+        raise UserError(f"give a {noun} as an argument, in a file with --input, or through a pipe")
+    table = read_table(path or STANDARD_INPUT, dialect, column)
+    return (entry_of(table, row) for row in tracked_rows(table, "Reading"))
+
+
+def chunks(items: Iterable[T], size: int = _ROWS_AT_ONCE) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk

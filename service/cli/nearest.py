@@ -1,0 +1,81 @@
+"""phrasevec nearest"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from service.cli import options
+from service.cli.inputs import Entry, chunks, read_table, typed_or_read
+from service.cli.local_model import LocalModel
+from service.cli.outputs import mention_unknown, opened, write_answers, write_json_lines, written_score
+from service.cli.reference import Reference
+from service.errors import UserError
+from service.search.index import Hits, queries_at_once
+from service.search.lexicon import Lexicon
+from service.search.ranking import Wishes, rank
+from service.tables.reading import STANDARD_INPUT
+from service.tables.table import Dialect
+
+
+def nearest(
+    queries: Annotated[list[str] | None, Argument(help="Leave out to read --input or a pipe.")] = None,
+    file: options.Input = None,
+    against: Annotated[Path | None, Option(help="Search this table or list instead of the model's lexicon.")] = None,
+    k: options.K = 10,
+    min_score: Annotated[float | None, options.score_floor("Leave out what scores lower.")] = None,
+    distinct: Annotated[
+        bool, Option("--distinct", help="In the lexicon, leave out inflections and function-word variants.")
+    ] = False,
+    exclude_self: options.ExcludeSelf = False,
+    as_json: options.AsJson = False,
+    column: options.Column = None,
+    against_column: options.AgainstColumn = None,
+    separator: options.Separator = None,
+    no_header: options.NoHeader = False,
+    folder: options.ModelFolder = None,
+    composer: options.Composer = None,
+) -> None:
+    """List each query's nearest words and phrases: the query, the cosine, then the neighbour."""
+    if distinct and against:
+        raise UserError("--distinct is for the lexicon; in your own list, use --exclude-self")
+    if not queries and (file or STANDARD_INPUT) == against == STANDARD_INPUT:
+        raise UserError("only one of the queries and --against can be standard input")
+    dialect = Dialect(separator, not no_header)
+    entries = typed_or_read(queries, "query", file, dialect, column)
+    table = read_table(against, dialect, against_column, "--against-column", likely=column) if against else None
+    model = LocalModel(folder, composer)
+    model.check_k(k)
+    searched = Reference(table, model) if table else Lexicon(model.embedder)
+
+    def answer(some: list[Entry]) -> list[dict[str, Any]]:
+        texts, phrases = [entry.text for entry in some], model.read(some)
+        vectors = model.compose(phrases)
+        if isinstance(searched, Lexicon):
+            found = searched.nearest(phrases, vectors, model.composer, k, distinct=distinct)
+        else:
+            found = searched.nearest(texts, vectors, k, exclude_self=exclude_self)
+        return [
+            {
+                "query": text,
+                "neighbors": _neighbors(rank(hits, k, min_score, Wishes()), searched.texts),
+                "unknown": model.embedder.unknown(phrase),
+            }
+            for text, phrase, hits in zip(texts, phrases, found, strict=True)
+        ]
+
+    unknown: dict[str, None] = {}
+    with opened(None) as output:
+        for answers in map(answer, chunks(entries, queries_at_once(len(searched.texts)))):
+            if as_json:
+                write_json_lines(output, answers)
+            else:
+                rows = [[a["query"], written_score(n["score"]), n["text"]] for a in answers for n in a["neighbors"]]
+                write_answers(output, rows)
+                unknown |= {word: None for a in answers for word in a["unknown"]}
+    mention_unknown(unknown)
+
+
+def _neighbors(hits: Hits, texts: Sequence[str]) -> list[dict[str, Any]]:
+    return [{"id": row, "text": texts[row], "score": score} for row, score in zip(*hits, strict=True)]

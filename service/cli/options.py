@@ -1,0 +1,63 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+from typer import BadParameter, Option
+
+from service.tables.reading import NO_SEPARATOR
+
+_MODEL, FILES = "Model", "Reading files"
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "none": NO_SEPARATOR}
+
+
+def _separator(given: str | None) -> str | None:
+    if given is None:
+        return None
+    separator = _SEPARATOR_NAMES.get(given.lower(), given)
+    if len(separator) != 1 or separator in ' "\r\n':
+        raise BadParameter("give one character that is not a space or a quote, or tab, or none")
+    return separator
+
+
+def _score(given: float | None) -> float | None:
+    if given is not None and not -1 <= given <= 1:
+        raise BadParameter("a score is a cosine, from -1 to 1")
+    return given
+
+
+def score_floor(about: str) -> object:
+    return Option(callback=_score, help=about)
+
+
+ModelFolder: TypeAlias = Annotated[
+    Path | None, Option("--model", show_default="the English model", help="A model folder.", rich_help_panel=_MODEL)
+]
+Composer: TypeAlias = Annotated[
+    str | None, Option(show_default="the model's default", help="Such as dependency or add.", rich_help_panel=_MODEL)
+]
+Input: TypeAlias = Annotated[
+    Path | None, Option("--input", "-i", help="Read phrases from a table or a .txt list; - is standard input.")
+]
+Column: TypeAlias = Annotated[
+    str | None, Option(show_default="the obvious one", help="The column of phrases.", rich_help_panel=FILES)
+]
+AgainstColumn: TypeAlias = Annotated[
+    str | None, Option(help="The column of phrases in --against, where it differs.", rich_help_panel=FILES)
+]
+Separator: TypeAlias = Annotated[
+    str | None,
+    Option(callback=_separator, show_default="detected", help="A character, tab, or none.", rich_help_panel=FILES),
+]
+NoHeader: TypeAlias = Annotated[
+    bool,
+    Option("--no-header", help="The first row is data; columns are column_1, column_2...", rich_help_panel=FILES),
+]
+OutTable: TypeAlias = Annotated[
+    Path | None, Option("--out", "-o", show_default="standard output", help="A .csv or .tsv file to write.")
+]
+AsJson: TypeAlias = Annotated[bool, Option("--json", help="Write JSON Lines.")]
+K: TypeAlias = Annotated[int, Option("-k", "--k", min=1, help="How many for each query.")]
+ExcludeSelf: TypeAlias = Annotated[
+    bool, Option("--exclude-self", help="In your own list, leave out what has the query's normalised text.")
+]

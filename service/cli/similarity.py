@@ -1,0 +1,45 @@
+"""phrasevec similarity"""
+
+from typing import Annotated
+
+from typer import Argument
+
+from service.arrays import cosines
+from service.cli import options
+from service.cli.inputs import chunks, typed, typed_or_read
+from service.cli.local_model import LocalModel
+from service.cli.outputs import mention_unknown, opened, write_answers, write_json_lines, written_score
+from service.tables.table import Dialect
+
+
+def similarity(
+    source: Annotated[str, Argument(help="A phrase.")],
+    candidates: Annotated[list[str] | None, Argument(help="Leave out to read --input or a pipe.")] = None,
+    file: options.Input = None,
+    as_json: options.AsJson = False,
+    column: options.Column = None,
+    separator: options.Separator = None,
+    no_header: options.NoHeader = False,
+    folder: options.ModelFolder = None,
+    composer: options.Composer = None,
+) -> None:
+    """Score one phrase against others: the cosine, then the candidate."""
+    entries = typed_or_read(candidates, "candidate", file, Dialect(separator, not no_header), column)
+    model = LocalModel(folder, composer)
+    (phrase,) = model.read(typed([source], "source"))
+    vector, source_unknown = model.compose([phrase]), model.embedder.unknown(phrase)
+
+    all_unknown = dict.fromkeys(source_unknown)
+    with opened(None) as output:
+        for some in chunks(entries):
+            phrases = model.read(some)
+            scores = cosines(vector, model.compose(phrases))
+            unknown = [list(dict.fromkeys(source_unknown + model.embedder.unknown(other))) for other in phrases]
+            answers = list(zip((entry.text for entry in some), scores, unknown, strict=True))
+            if as_json:
+                write_json_lines(output, ({"text": t, "score": s, "unknown": u} for t, s, u in answers))
+            else:
+                write_answers(output, [[written_score(score), text] for text, score, _ in answers])
+                all_unknown |= {word: None for words in unknown for word in words}
+    if not as_json:
+        mention_unknown(all_unknown)

@@ -1,0 +1,45 @@
+"""Groups of near-duplicates."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from service.arrays import Floats, Ints
+from service.search.index import Index, queries_at_once
+from service.search.ranking import Wishes, rank
+
+_FIRST_DEPTH = 16
+_WIDENING = 8
+
+
+class Groups(NamedTuple):
+    leaders: Ints  # for each row, the first row of its group
+    scores: Floats  # and its cosine with that row
+
+
+def find_groups(
+    unit_vectors: Floats, min_score: float, watch: Callable[[range], Iterable[int]] = lambda rows: rows
+) -> Groups:
+    """Each row joins the nearest earlier leader that clears the floor, or else leads a group of its own.
+
+    Groups are not chained: a row near a member, but not near its leader, stays out.
+    """
+    count = len(unit_vectors)
+    index, step = Index.of(unit_vectors), queries_at_once(count)
+    leaders, scores = np.arange(count), np.full(count, -np.inf, np.float32)
+    found = {}
+    for row in watch(range(count)):
+        if leaders[row] != row:
+            continue
+        if row not in found:
+            coming = [ahead for ahead in range(row, min(row + step, count)) if leaders[ahead] == ahead]
+            found = dict(zip(coming, index.search(unit_vectors[coming], _FIRST_DEPTH), strict=True))
+        depth, near = _FIRST_DEPTH, rank(found[row], count, min_score, Wishes())
+        while len(near.rows) >= depth:
+            depth = _WIDENING * len(near.rows)
+            near = rank(index.search(unit_vectors[row : row + 1], depth)[0], count, min_score, Wishes())
+        joining = (near.rows > row) & (near.scores > scores[near.rows])
+        leaders[near.rows[joining]], scores[near.rows[joining]] = row, near.scores[joining]
+        scores[row] = 1
+    return Groups(leaders, scores)

@@ -1,0 +1,108 @@
+"""A file of phrases: a table with named columns, or a plain list."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from service.errors import excerpt
+from service.tables.header import distinct_names, phrase_columns, positions, title_rows
+from service.tables.reading import (
+    NO_SEPARATOR,
+    SAMPLE_LINES,
+    SEPARATORS,
+    STANDARD_INPUT,
+    Row,
+    TableError,
+    find_separator,
+    read_lines,
+    split_rows,
+)
+
+_MOST_NAMES_SHOWN = 12
+
+
+class Dialect(NamedTuple):
+    separator: str | None = None
+    has_header: bool = True
+
+
+@dataclass
+class Table:
+    path: Path
+    columns: list[str]
+    rows: Iterator[Row]  # each as wide as `columns`; they can be read once
+    text: int = 0  # the column of phrases
+    skipped_to: int | None = None  # the header's line, where there are titles above it
+
+    def find(self, name: str, flag: str) -> int:
+        if found := positions(self.columns, [name]):
+            return found[0]
+        raise TableError(self.path, f"no column is called {excerpt(name)}; give {flag} one of {_listed(self.columns)}")
+
+
+def open_table(
+    path: Path, dialect: Dialect, column: str | None, flag: str = "--column", *, likely: str | None = None
+) -> Table:
+    """`column` must be there, and `flag` is how the user names it. `likely` is used if it is there."""
+    lines = read_lines(path)
+    head = list(islice(lines, SAMPLE_LINES))
+    lines = chain(head, lines)
+    if not any(map(str.strip, head)):
+        raise TableError(path, "the file is empty")
+    if _is_plain_list(path, head, dialect, column or likely):
+        entries = (Row(number, [text]) for number, line in enumerate(lines, 1) if (text := line.strip()))
+        return Table(path, ["text"], entries)
+
+    rows = split_rows(lines, dialect.separator or find_separator(head), path)
+    sample = list(islice(rows, SAMPLE_LINES))
+    if not sample:
+        raise TableError(path, "the file is empty")
+    if dialect.has_header:
+        titles = title_rows(sample, column or likely)
+        header, sample = sample[titles], sample[titles + 1 :]
+    else:
+        titles, header = 0, Row(0, [""] * len(sample[0].cells))
+    # Spreadsheets pad rows with empty cells, which are no columns.
+    width = max(i + 1 for row in [header, *sample] for i, cell in enumerate(row.cells[: len(header.cells)]) if cell)
+    columns = distinct_names(header.cells[:width])
+    table = Table(path, columns, _fitted(chain(sample, rows), width, path), skipped_to=header.line if titles else None)
+    if likely and positions(columns, [likely]):
+        column = column or likely
+    table.text = table.find(column, flag) if column else _only_phrase_column(table, sample, flag)
+    if len(same := positions(header.cells, [columns[table.text]])) > 1:
+        cause = f"{len(same)} columns are called {excerpt(columns[table.text])}; rename all but one"
+        raise TableError(path, cause, header.line)
+    return table
+
+
+def _is_plain_list(path: Path, head: Sequence[str], dialect: Dialect, column: str | None) -> bool:
+    """A pipe or a .txt file has a phrase on each line, unless it has columns or starts with the column's name."""
+    if path != STANDARD_INPUT and path.suffix.lower() not in ("", ".txt"):
+        return False
+    first_cells = re.split(f"[{SEPARATORS}]", next(filter(str.strip, head)).replace('"', ""))
+    if column and positions(first_cells, [column]):
+        return False
+    return (dialect.separator or find_separator(head, trust_first_row=False)) == NO_SEPARATOR
+
+
+def _only_phrase_column(table: Table, sample: Sequence[Row], flag: str) -> int:
+    found = phrase_columns(table.columns, sample)
+    if len(found) != 1:
+        names = _listed([table.columns[i] for i in found] or table.columns)
+        raise TableError(table.path, f"it is not clear which column holds the phrases; give {flag} one of {names}")
+    return found[0]
+
+
+def _fitted(rows: Iterable[Row], width: int, path: Path) -> Iterator[Row]:
+    for line, cells in rows:
+        if extra := next(filter(None, cells[width:]), None):
+            remedy = "name its column in the header, or quote the cell that holds a separator"
+            raise TableError(path, f"{excerpt(extra)} is past the last column; {remedy}", line)
+        yield Row(line, cells[:width] + [""] * (width - len(cells)))
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(map(excerpt, names[:_MOST_NAMES_SHOWN])) + ", ..." * (len(names) > _MOST_NAMES_SHOWN)
