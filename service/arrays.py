@@ -14,7 +14,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 
 def norms(vectors: Floats) -> Floats:
     """Each row's length as a column, never zero."""
-    lengths: Floats = np.sqrt(np.einsum("nd,nd->n", vectors, vectors))
+    lengths: Floats = np.sqrt(np.vecdot(vectors, vectors))
     return np.maximum(lengths, 1e-12)[:, None]
 
 

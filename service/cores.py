@@ -5,12 +5,16 @@ import os
 from pathlib import Path
 
 # More inference threads than this only queue for the interpreter lock: add replicas instead.
-MOST_THREADS = 4
+_MOST_THREADS = 4
+
+
+def inference_threads() -> int:
+    return min(usable_cores(), _MOST_THREADS)
 
 
 def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     visible = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, math.floor(min(visible, _quota(cgroup), MOST_THREADS)))
+    return max(1, math.floor(min(visible, _quota(cgroup))))
 
 
 def _quota(cgroup: Path) -> float:

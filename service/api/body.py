@@ -30,10 +30,17 @@ async def receive_body(request: Request, ticket: Ticket, limits: Limits) -> byte
     _check_size(declared, limits)
     ticket.admit(declared)
     chunks, size = [], 0
-    # A slow upload keeps its memory, but not its place in the queue.
-    slow = asyncio.get_running_loop().call_later(_SLOW_SECONDS, ticket.release_work)
+    loop, deadline = asyncio.get_running_loop(), asyncio.timeout(None)
+    due = loop.time() + limits.body_seconds
+
+    def when_slow() -> None:
+        """A slow upload keeps its memory until it is due, but not its place in the queue."""
+        ticket.release_work()
+        deadline.reschedule(due)
+
+    slow = loop.call_later(min(_SLOW_SECONDS, limits.body_seconds), when_slow)
     try:
-        async with asyncio.timeout(limits.body_seconds):
+        async with deadline:
             async for chunk in request.stream():
                 chunks.append(chunk)
                 if (size := size + len(chunk)) > declared:

@@ -1,0 +1,87 @@
+"""Time phrasevec and its peers in one run: `python -m benchmarks.serving --corpus PATH`. Needs Linux and wrk."""
+
+import os
+from contextlib import ExitStack
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from platformdirs import user_cache_path
+from threadpoolctl import threadpool_limits
+
+from benchmarks.serving import in_process, pressure, throughput
+from benchmarks.serving.peers import distil_model2vec
+from benchmarks.serving.phrases import real_phrases
+from benchmarks.serving.servers import CLIENT_CORE, serving
+from benchmarks.serving.worst import worst_requests
+from service.embedder import Embedder
+
+
+class Part(StrEnum):
+    COMPOSE = "compose"
+    SEARCH = "search"
+    CORES = "cores"
+    PRESSURE = "pressure"
+    WORST = "worst"
+    SOAK = "soak"
+
+
+def main(
+    corpus: Annotated[Path, typer.Option(help="English text to cut the phrases from.")],
+    only: Annotated[list[Part] | None, typer.Option(help="Run just these parts.")] = None,
+    model2vec: Annotated[str | None, typer.Option(help="A model2vec model. Left out, one is distilled.")] = None,
+    older_model2vec: Annotated[Path | None, typer.Option(help="A folder with another release installed in it.")] = None,
+    seconds: int = 2,
+    rounds: int = 3,
+    soak_minutes: int = 10,
+) -> None:
+    parts, phrases = only or list(Part), real_phrases(corpus, 400_000)
+    os.sched_setaffinity(0, [CLIENT_CORE])
+    if Part.COMPOSE in parts:
+        _compose(phrases, model2vec or _distilled(), older_model2vec, seconds, rounds)
+    for part, run in ((Part.SEARCH, in_process.search), (Part.CORES, in_process.cores)):
+        if part in parts:
+            with threadpool_limits(1):
+                show(run(Embedder.load(), phrases))
+    if Part.PRESSURE in parts:
+        with serving() as server:
+            show({"at start": {"seconds to ready": round(server.start_seconds, 1), "MB": server.megabytes()}})
+            show(pressure.overload(server, phrases) | pressure.stalls(server, phrases))
+        show(pressure.shutdown(phrases))
+    if Part.WORST in parts:
+        show(worst_requests(phrases))
+    if Part.SOAK in parts:
+        with serving() as server:
+            show(pressure.soak(server, phrases, soak_minutes))
+
+
+def _distilled() -> str:
+    folder = user_cache_path("phrasevec") / "model2vec"
+    if not folder.exists():
+        distil_model2vec(folder)
+    return str(folder)
+
+
+def _compose(phrases: list[str], model2vec: str, older: Path | None, seconds: int, rounds: int) -> None:
+    peer = ("-m", "benchmarks.serving.peers", "{port}")
+    starts = {
+        "phrasevec": serving(),
+        "no work": serving([*peer, "no work"]),
+        "model2vec": serving([*peer, "model2vec", model2vec]),
+        "MiniLM": serving([*peer, "MiniLM"]),
+    }
+    if older:
+        starts["older model2vec"] = serving([*peer, "model2vec", model2vec], {"PYTHONPATH": str(older)})
+    with ExitStack() as stack:
+        servers = {name: stack.enter_context(start) for name, start in starts.items()}
+        show(throughput.measure(servers, phrases, seconds, rounds))
+
+
+def show(figures: pressure.Figures) -> None:
+    for title, row in figures.items():
+        print(title, *(f"  {name:<40}{value:>12,}" for name, value in row.items()), sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)
