@@ -4,12 +4,11 @@ import hashlib
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from time import perf_counter
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from pydantic_core import to_json
 
@@ -18,6 +17,18 @@ from training.progress import say, track
 
 T = TypeVar("T")
 R = TypeVar("R")
+R_co = TypeVar("R_co", covariant=True)
+
+
+class Future(Protocol[R_co]):
+    def result(self) -> R_co: ...
+    def cancel(self) -> object: ...
+
+
+class Executor(Protocol):
+    """The part of `concurrent.futures` that a build uses."""
+
+    def submit(self, function: Callable[[T], R], shard: T, /) -> Future[R]: ...
 
 
 class Done(NamedTuple, Generic[T]):
