@@ -1,14 +1,18 @@
 """Every setting of the service. Each is also a `PHRASEVEC_*` variable."""
 
+import re
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, NonNegativeFloat, PositiveFloat, PositiveInt
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from platformdirs import user_data_path
+from pydantic import BaseModel, Field, NonNegativeFloat, PositiveFloat, PositiveInt, SecretStr, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from service.cores import usable_cores
+from service.cores import inference_threads
 
 MEGABYTE = 2**20
+DATABASE_SCHEMES = ("postgresql://", "postgres://")
 
 
 class Limits(BaseModel):
@@ -27,6 +31,8 @@ class Limits(BaseModel):
     max_bytes_in_flight: PositiveInt = 128 * MEGABYTE
     max_queued_tokens: PositiveInt = 65_536
     body_seconds: PositiveFloat = 30
+    max_collections: PositiveInt = 100
+    max_items: PositiveInt = 2_000_000  # of the embedded store, which holds every vector in memory
 
 
 class Settings(BaseSettings, Limits):
@@ -35,6 +41,62 @@ class Settings(BaseSettings, Limits):
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     model: Path | None = None
-    threads: PositiveInt = Field(default_factory=usable_cores)
+    threads: PositiveInt = Field(default_factory=inference_threads)
     drain_seconds: NonNegativeFloat = 1
     stop_seconds: PositiveInt = 20
+
+    data_dir: Path = user_data_path("phrasevec", appauthor=False)
+    database_url: SecretStr | None = None
+    store_seconds: PositiveFloat = 120
+    hnsw_min_items: PositiveInt = 10_000
+    hnsw_ef_search: Annotated[int, Field(ge=1, le=1000)] = 100
+
+    api_key: SecretStr | None = None
+    open_collections: bool = False
+    cors_origins: Annotated[list[str], NoDecode] = []
+
+    log_format: Literal["json", "text"] = Field(default_factory=lambda: "text" if sys.stderr.isatty() else "json")
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_requests: bool = True
+
+    @field_validator("api_key", "database_url", "data_dir", mode="before")
+    @classmethod
+    def _not_empty(cls, value: Any) -> Any:
+        """An empty secret is a mistake in a deployment, which must not open the service or move its data."""
+        if isinstance(value, str) and not (value := value.strip()):
+            raise ValueError("it is empty; give it a value, or leave it out")
+        return value
+
+    @field_validator("api_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        if key and not (key.get_secret_value().isascii() and key.get_secret_value().isprintable()):
+            raise ValueError("clients can send only printable ASCII; choose another key")
+        return key
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgres(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(DATABASE_SCHEMES):
+            raise ValueError("it must start with postgresql://")
+        return url
+
+    @field_validator("data_dir")
+    @classmethod
+    def _from_home(cls, folder: Path) -> Path:
+        return folder.expanduser()
+
+    @field_validator("cors_origins", mode="before")
+    @classmethod
+    def _split_origins(cls, origins: Any) -> Any:
+        if not isinstance(origins, str):
+            return origins
+        listed = [origin.rstrip("/").lower() for origin in origins.replace(",", " ").split()]
+        if not all(origin == "*" or re.fullmatch(r"[a-z-]+://[^/]+", origin) for origin in listed):
+            raise ValueError("list origins such as https://app.example.com, with commas between them, or *")
+        return listed
+
+    @field_validator("log_format", "log_level", mode="before")
+    @classmethod
+    def _any_case(cls, name: Any) -> Any:
+        return name.lower() if isinstance(name, str) else name

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import orjson
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
 
 from service.api.validation import input_error
@@ -47,9 +48,6 @@ def as_api_error(error: Exception) -> ApiError:
             return as_api_error(input_error(first | {"loc": first["loc"][1:]}))
         case HTTPException(status_code=404):
             return ApiError(404, "not_found", "there is no such route; /docs lists them")
-        case HTTPException(status_code=405, headers=headers):
-            allowed = (headers or {}).get("Allow", "another method")
-            return ApiError(405, "method_not_allowed", f"this route takes {allowed}", headers=headers)
         case HTTPException():
             return ApiError(error.status_code, "bad_request", error.detail, headers=error.headers)
         case _:
@@ -57,8 +55,18 @@ def as_api_error(error: Exception) -> ApiError:
 
 
 def handle_errors(app: FastAPI) -> None:
-    async def respond(_: Request, error: Exception) -> Response:
+    async def respond(request: Request, error: Exception) -> Response:
+        if isinstance(error, HTTPException) and error.status_code == 405:
+            error = _wrong_method(request)
         return as_api_error(error).response()
 
     for kind in (ApiError, InputError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, respond)
+
+
+def _wrong_method(request: Request) -> ApiError:
+    """The router names only the methods of the first route that has the path."""
+    routes = iter_route_contexts(request.app.routes)
+    alike = [route for route in routes if route.path_regex.match(request.scope["path"])]
+    allowed = ", ".join(sorted({method for route in alike for method in route.methods or ()}))
+    return ApiError(405, "method_not_allowed", f"this route takes {allowed}", headers={"Allow": allowed})

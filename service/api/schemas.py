@@ -4,9 +4,13 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
 
+from service.api.metadata import Filter
 from service.api.validation import UNION_TAGS
+from service.collections.items import Value
 from service.errors import excerpt
 from service.explain import ExplainedToken
+
+NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"  # of a collection
 
 
 class Strict(BaseModel):
@@ -92,6 +96,9 @@ class NearestRequest(Strict):
     k: int = Field(10, ge=1)
     min_score: float | None = Field(None, ge=-1, le=1)
     candidates: Phrases | None = Field(None, description="Search these instead of the model's lexicon.")
+    collection: str | None = Field(None, pattern=NAME_PATTERN, description="Search this instead of the lexicon.")
+    filter: Filter | None = Field(None, description="In a collection, metadata to match. A list means any of.")
+    group_by: str | None = Field(None, description="In a collection, keep the best item for each value of this key.")
     distinct: bool = Field(False, description="In the lexicon, leave out inflections and function-word variants.")
     exclude_self: bool = Field(False, description="In your own list, leave out what has the query's normalised text.")
     composer: Composer = None
@@ -120,9 +127,10 @@ class SimilarityReply(Reply):
 
 
 class Neighbor(BaseModel):
-    id: int
+    id: int | str = Field(description="A position, or in a collection the item's id.")
     text: str
     score: float
+    metadata: dict[str, Value] | None = Field(None, description="Only from a collection.")
 
 
 class Neighbors(BaseModel):

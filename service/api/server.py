@@ -1,7 +1,6 @@
 """Starting and stopping the process."""
 
 import gc
-import logging
 import socket
 import sys
 from types import FrameType
@@ -10,19 +9,24 @@ import uvicorn
 from threadpoolctl import threadpool_limits
 
 from service.api.app import create_app
+from service.api.logs import LogWriter, log, start_logging
+from service.api.protocol import HttpProtocol
+from service.api.request_log import RequestLog
 from service.api.state import State
+from service.collections.errors import UnavailableError
+from service.collections.opening import open_store
 from service.embedder import Embedder
 from service.errors import UserError
 from service.settings import Settings
 
-log = logging.getLogger("phrasevec")
-
 
 class _Server(uvicorn.Server):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, writer: LogWriter) -> None:
         settings = state.settings
         config = uvicorn.Config(
-            create_app(state),
+            RequestLog(create_app(state), writer, settings),
+            http=HttpProtocol,
+            ws="none",
             access_log=False,
             log_config=None,
             proxy_headers=False,
@@ -33,21 +37,31 @@ class _Server(uvicorn.Server):
         )
         super().__init__(config)
         self._state = state
+        self._writer = writer
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Fail /ready at once. uvicorn tells the application only after it has closed the port."""
         self._state.stopping = True
         super().handle_exit(sig, frame)
 
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().shutdown(sockets)
+        log.info("Stopped")
+        self._writer.flush()  # uvicorn now dies of the signal, and no exit handler runs
+
 
 def serve(settings: Settings) -> None:
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
-    logging.getLogger("uvicorn").setLevel(logging.WARNING)
+    writer = start_logging(settings)
     threadpool_limits(1)  # the inference threads are the only parallelism
     sys.setswitchinterval(0.001)  # or a busy thread keeps the event loop waiting 5 ms at every turn
-    state = State(settings, Embedder.load(settings.model))
+    embedder = Embedder.load(settings.model)
+    state = State(settings, embedder, open_store(settings, embedder))
+    try:
+        state.store.prepare()  # before the port opens, so that no traffic waits for it
+    except UnavailableError as error:
+        log.warning("Starting without collections, until the database answers: %s", error)
     state.lexicon.index(state.embedder.choose(None))
-    server = _Server(state)
+    server = _Server(state, writer)
     gc.freeze()  # or each full collection would walk the whole vocabulary
     with _listen(settings.host, settings.port) as listener:
         host = f"[{settings.host}]" if ":" in settings.host else settings.host

@@ -7,6 +7,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from service.api.call import Call, ThisCall
+from service.api.collection_search import search_collection
 from service.api.json_route import JsonRoute
 from service.api.reader import text_of
 from service.api.schemas import NearestReply, NearestRequest, PhraseInput
@@ -20,12 +21,23 @@ router = APIRouter(route_class=JsonRoute)
 
 @router.post("/nearest", response_model=NearestReply)
 async def nearest(body: NearestRequest, call: ThisCall) -> Response:
-    """Each query's nearest neighbours, in the model's lexicon or in your own list."""
-    if body.candidates is None:
-        return await _in_lexicon(body, call)
-    if body.distinct:
+    """Each query's nearest neighbours, in the model's lexicon, in your own list or in a collection."""
+    _check_options(body)
+    if body.collection is not None:
+        return await search_collection(body, body.collection, call)
+    if body.candidates is not None:
+        return await _in_candidates(body, body.candidates, call)
+    return await _in_lexicon(body, call)
+
+
+def _check_options(body: NearestRequest) -> None:
+    if body.collection is not None and body.candidates is not None:
+        raise InputError("send either candidates or a collection", param="collection")
+    if body.distinct and (body.collection or body.candidates):
         raise InputError("this is for the lexicon; in your own list, use exclude_self", param="distinct")
-    return await _in_candidates(body, body.candidates, call)
+    for param in ("filter", "group_by") if body.collection is None else ():
+        if getattr(body, param) is not None:
+            raise InputError("only a collection's items have metadata; name a collection", param=param)
 
 
 async def _in_lexicon(body: NearestRequest, call: Call) -> Response:

@@ -1,0 +1,32 @@
+"""Copying every collection from one store to another. Only the truth is copied: the service derives the rest."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeAlias
+
+from service.collections import records
+from service.collections.database import Database
+from service.collections.items import Item
+from service.collections.records import Collection
+from service.errors import UserError
+
+Tracker: TypeAlias = Callable[[Iterable[Item], str, int], Iterator[Item]]  # takes a name and a count for a bar
+
+_ITEMS_AT_ONCE = 8192
+
+
+def copy_collections(source: Database[Any], target: Database[Any], track: Tracker) -> list[Collection]:
+    """From one snapshot, in one transaction."""
+    with source.reading() as reader, target.writing() as writer:
+        writer.lock_catalogue()
+        if existing := records.collections(writer):
+            raise UserError(
+                f"the target is not empty: it has the collection {existing[0].name}; copy to a new folder or database"
+            )
+        collections = records.collections(reader)
+        for original in collections:
+            copy = records.create(writer, original.name, original.composer)
+            items = track(records.every_item(reader, original, _ITEMS_AT_ONCE), original.name, original.size)
+            while some := list(islice(items, _ITEMS_AT_ONCE)):
+                copy = records.change(writer, copy, [item["id"] for item in some], some).collection
+    return collections

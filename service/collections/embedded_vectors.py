@@ -1,0 +1,65 @@
+"""Spaces for the embedded store: saved in SQLite, searched in memory."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from service.collections.records import Change, Collection, Record, with_serials
+from service.collections.scanning import Scan
+from service.collections.segments import SEGMENT_ROWS, Segment, changed
+from service.collections.spaces import Finder, Rows, Search, Space, Vectors
+from service.collections.sqlite import SqliteSession
+
+_TYPES = {"serial": "integer", "form": "integer", "vector": "blob"}
+
+
+class EmbeddedVectors(Vectors[SqliteSession]):
+    """Segments are held by revision, and a search takes those of the revision that its transaction sees.
+
+    The next revision is in place before it is committed, so memory and disk change as one, with no lock.
+    """
+
+    def __init__(self, dim: int) -> None:
+        self._dim = dim
+        self._held: dict[int, list[Segment]] = {}
+
+    def create(self, session: SqliteSession, space: Space) -> None:
+        session.run(f"CREATE TABLE {space.table} (serial integer PRIMARY KEY, form integer, vector blob)")
+
+    def insert(self, session: SqliteSession, space: Space, records: Sequence[Record], rows: Rows) -> None:
+        blobs = (vector.tobytes() for vector in rows.vectors.astype("<f4", copy=False))
+        session.insert(space.table, _TYPES, zip(rows.serials.tolist(), rows.forms.tolist(), blobs, strict=True))
+
+    def finder(self, session: SqliteSession, collection: Collection, space: Space, search: Search) -> Finder | None:
+        if (segments := self._held.get(space.revision)) is None:
+            return None
+        return Scan(segments, search, lambda serials: {r.serial: r.item for r in with_serials(session, serials)})
+
+    def before_commit(self, session: SqliteSession, space: Space, change: Change, rows: Rows) -> None:
+        held = self._held.get(space.revision)
+        segments = self._load(session, space) if held is None else changed(held, change.removed, rows)
+        self._held[change.collection.revision] = segments
+
+    def after_commit(self, collection: Collection, space: Space) -> None:
+        self._release(range(collection.serials.start, collection.revision))
+
+    def forget(self, collection: Collection) -> None:
+        self._release(collection.serials)
+
+    def fingerprints_in_use(self, session: SqliteSession) -> set[str]:
+        return set()
+
+    def _release(self, revisions: range) -> None:
+        for revision in list(self._held):
+            if revision in revisions:
+                self._held.pop(revision, None)
+
+    def _load(self, session: SqliteSession, space: Space) -> list[Segment]:
+        segments = []
+        stored = session.stream(f"SELECT serial, form, vector FROM {space.table} ORDER BY serial")
+        while some := list(islice(stored, SEGMENT_ROWS)):
+            serials, forms, blobs = zip(*some, strict=True)
+            vectors = np.frombuffer(b"".join(blobs), "<f4").reshape(-1, self._dim)
+            segments.append(Segment.of(Rows(np.array(serials), np.array(forms), vectors)))
+        return segments

@@ -1,0 +1,44 @@
+"""Choosing between the two stores. The shared one is imported only when asked for: it needs an extra."""
+
+import math
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from service.collections.database import Database
+from service.collections.embedded_vectors import EmbeddedVectors
+from service.collections.sqlite import Sqlite
+from service.collections.store import Store
+from service.embedder import Embedder
+from service.errors import UserError
+from service.settings import DATABASE_SCHEMES, Settings
+
+
+def open_store(settings: Settings, embedder: Embedder) -> Store[Any]:
+    if settings.database_url is None:
+        embedded = Sqlite(settings.data_dir, owner=True)
+        return Store(embedded, EmbeddedVectors(embedder.dim), embedder, settings.max_collections, settings.max_items)
+    _require_extra()
+    from service.collections.postgres import Postgres
+    from service.collections.shared_vectors import CLIENT_PREFIX, SharedVectors
+
+    shared = Postgres(settings.database_url.get_secret_value(), owner=True, client=CLIENT_PREFIX + embedder.fingerprint)
+    vectors = SharedVectors(shared, embedder.dim, settings.hnsw_min_items, settings.hnsw_ef_search)
+    return Store(shared, vectors, embedder, settings.max_collections, math.inf)
+
+
+def open_database(place: str, *, owner: bool) -> Database[Any]:
+    """`place` is a data folder or a database URL."""
+    if not place.startswith(DATABASE_SCHEMES):
+        if not place or "://" in place:
+            raise UserError("a store is a data folder, or a URL that starts with postgresql://")
+        return Sqlite(Path(place).expanduser(), owner=owner)
+    _require_extra()
+    from service.collections.postgres import Postgres
+
+    return Postgres(place, owner=owner)
+
+
+def _require_extra() -> None:
+    if not (find_spec("psycopg") and find_spec("pgvector")):
+        raise UserError("PostgreSQL needs an extra; install phrasevec[postgres]")

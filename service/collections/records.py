@@ -1,0 +1,128 @@
+"""The truth: collections and their items, in the same tables in either database.
+
+Each version of an item has a serial, which is never used again. A collection's serials rise through a range
+that is its alone, so one index finds a row, a collection, or what has changed in it.
+"""
+
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+import orjson
+
+from service.collections.database import Session
+from service.collections.errors import NoSuchCollectionError
+from service.collections.items import Item, hash64
+
+SERIALS_A_COLLECTION = 2**36
+
+_COLLECTIONS = "SELECT key, name, composer, item_count, revision FROM phrasevec_collections"
+_ITEM_TYPES = {"serial": "bigint", "place": "bigint", "id_hash": "bigint", "document": "text"}
+
+
+class Collection(NamedTuple):
+    key: int
+    name: str
+    composer: str
+    size: int
+    revision: int  # the last serial used; every change uses at least one
+
+    @property
+    def serials(self) -> range:
+        return range(self.key * SERIALS_A_COLLECTION, (self.key + 1) * SERIALS_A_COLLECTION)
+
+
+class Record(NamedTuple):
+    serial: int
+    place: int  # the serial of the item's first version: replacing an item does not move it in the list
+    item: Item
+
+
+class Change(NamedTuple):
+    collection: Collection  # afterwards
+    removed: list[int]
+    added: list[Record]
+
+
+def collections(session: Session) -> list[Collection]:
+    return sorted((Collection(*row) for row in session.run(_COLLECTIONS)), key=attrgetter("name"))
+
+
+def find(session: Session, name: str) -> Collection:
+    return _one(session, name, "name = ?", name)
+
+
+def again(session: Session, collection: Collection, *, lock: bool = False) -> Collection:
+    """As it is now. One of the same name that was created since is another collection."""
+    return _one(session, collection.name, f"key = ? {session.for_update if lock else ''}", collection.key)
+
+
+def create(session: Session, name: str, composer: str) -> Collection:
+    statement = "INSERT INTO phrasevec_collections (name, composer, item_count, revision) VALUES (?, ?, 0, 0)"
+    [[key]] = session.run(f"{statement} RETURNING key", name, composer)
+    return _save(session, Collection(key, name, composer, 0, key * SERIALS_A_COLLECTION))
+
+
+def drop(session: Session, collection: Collection) -> None:
+    serials = collection.serials
+    session.run("DELETE FROM phrasevec_items WHERE serial >= ? AND serial < ?", serials.start, serials.stop)
+    session.run("DELETE FROM phrasevec_collections WHERE key = ?", collection.key)
+
+
+def change(session: Session, collection: Collection, ids: Sequence[str], items: Sequence[Item]) -> Change:
+    """Remove the items that have these `ids`, and add `items`. The caller holds the collection's lock."""
+    hashes = {id_: hash64(collection.key, id_) for id_ in ids}
+    alike = _read(session, f"id_hash {session.among}", session.numbers(list(hashes.values())))
+    old = {
+        found.item["id"]: found for found in alike if found.item["id"] in hashes and found.serial in collection.serials
+    }
+    removed = [found.serial for found in old.values()]
+    if not (removed or items):
+        return Change(collection, [], [])
+    session.run(f"DELETE FROM phrasevec_items WHERE serial {session.among}", session.numbers(removed))
+    added = [
+        Record(serial, old[item["id"]].place if item["id"] in old else serial, item)
+        for serial, item in enumerate(items, collection.revision + 1)
+    ]
+    rows = ((serial, place, hashes[item["id"]], orjson.dumps(item).decode()) for serial, place, item in added)
+    session.insert("phrasevec_items", _ITEM_TYPES, rows)
+    size, revision = collection.size + len(added) - len(removed), collection.revision + max(1, len(added))
+    return Change(_save(session, collection._replace(size=size, revision=revision)), removed, added)
+
+
+def with_serials(session: Session, serials: Sequence[int]) -> list[Record]:
+    """In no particular order."""
+    return _read(session, f"serial {session.among}", session.numbers(serials))
+
+
+def following(session: Session, collection: Collection, column: str, after: int, limit: int) -> list[Record]:
+    """In the order of `column`, which is serial or place."""
+    condition = f"{column} > ? AND {column} < ? ORDER BY {column} LIMIT ?"
+    return sorted(_read(session, condition, after, collection.serials.stop, limit), key=attrgetter(column))
+
+
+def every_item(session: Session, collection: Collection, at_once: int) -> Iterator[Item]:
+    after = collection.serials.start
+    while page := following(session, collection, "place", after, at_once):
+        yield from (record.item for record in page)
+        after = page[-1].place
+
+
+def _read(session: Session, condition: str, *parameters: object) -> list[Record]:
+    """The database joins the rows into one JSON text, which is several times faster to read."""
+    row = "'[' || serial || ',' || place || ',' || document || ']'"
+    chosen = f"SELECT serial, place, document FROM phrasevec_items WHERE {condition}"
+    [[text]] = session.run(f"SELECT {session.join_text}({row}, ',') FROM ({chosen}) AS chosen", *parameters)
+    return [Record(*fields) for fields in orjson.loads(f"[{text or ''}]")]
+
+
+def _one(session: Session, name: str, condition: str, value: object) -> Collection:
+    if not (rows := session.run(f"{_COLLECTIONS} WHERE {condition}", value)):
+        raise NoSuchCollectionError(name)
+    return Collection(*rows[0])
+
+
+def _save(session: Session, collection: Collection) -> Collection:
+    statement = "UPDATE phrasevec_collections SET item_count = ?, revision = ? WHERE key = ?"
+    session.run(statement, collection.size, collection.revision, collection.key)
+    return collection

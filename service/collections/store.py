@@ -1,0 +1,181 @@
+"""Collections, as the routes use them: the same rules over either database."""
+
+import logging
+from collections.abc import Generator, Sequence
+from typing import Generic
+
+import numpy as np
+
+from service.arrays import Floats, unit
+from service.collections import records, spaces
+from service.collections.database import Database, S
+from service.collections.errors import NoSuchCollectionError, UnavailableError
+from service.collections.items import Item, form_of, phrase_of
+from service.collections.neighbors import Neighbor, neighbors
+from service.collections.records import Collection, Record
+from service.collections.spaces import Rows, Search, Space, Vectors
+from service.embedder import Embedder
+from service.errors import InputError
+from service.search.index import queries_at_once
+
+log = logging.getLogger("phrasevec")
+
+_COMPOSED_AT_ONCE = 8192
+_ATTEMPTS = 20
+
+
+class Store(Generic[S]):
+    """Every call blocks, and any thread may make it."""
+
+    def __init__(
+        self, database: Database[S], vectors: Vectors[S], embedder: Embedder, max_collections: int, max_items: float
+    ) -> None:
+        self._database = database
+        self._vectors = vectors
+        self._embedder = embedder
+        self._max_collections = max_collections
+        self._max_items = max_items
+        self._no_vectors = np.empty((0, embedder.dim), np.float32)
+
+    def prepare(self) -> None:
+        """Make every collection ready to search with this model, and drop the vectors that no service uses."""
+        for collection in self.collections():
+            if (composer := self.composer_of(collection)) != collection.composer:
+                message = "Collection %s uses the composer %s, because this model has no %s"
+                log.warning(message, collection.name, composer, collection.composer)
+            try:
+                self._drop_unused_spaces(collection)
+                self._change(collection, [], [], self._no_vectors)
+            except NoSuchCollectionError:
+                continue  # another replica dropped it
+
+    def composer_of(self, collection: Collection) -> str:
+        return self._embedder.choose(collection.composer if collection.composer in self._embedder.composers else None)
+
+    def collections(self) -> list[Collection]:
+        with self._database.reading() as session:
+            return records.collections(session)
+
+    def find(self, name: str) -> Collection:
+        with self._database.reading() as session:
+            return records.find(session, name)
+
+    def create(self, name: str, composer: str) -> tuple[Collection, bool]:
+        """The collection, and whether it is new."""
+        with self._database.writing() as session:
+            session.lock_catalogue()
+            existing = {collection.name: collection for collection in records.collections(session)}
+            if name in existing:
+                return existing[name], False
+            if len(existing) >= self._max_collections:
+                message = f"the limit is {self._max_collections:,} collections; delete one first"
+                raise InputError(message, code="limit_exceeded")
+            return records.create(session, name, composer), True
+
+    def drop(self, collection: Collection) -> None:
+        with self._database.writing() as session:
+            records.again(session, collection, lock=True)
+            for space in spaces.spaces_of(session, collection).values():
+                spaces.drop_space(session, space)
+            records.drop(session, collection)
+        self._vectors.forget(collection)
+
+    def write(self, collection: Collection, items: Sequence[Item], vectors: Floats) -> int:
+        """How many were replaced. The ids differ, and the vectors come from `composer_of` the collection."""
+        return self._change(collection, [item["id"] for item in items], items, vectors)
+
+    def delete(self, collection: Collection, ids: Sequence[str]) -> int:
+        return self._change(collection, ids, [], self._no_vectors)
+
+    def page(self, collection: Collection, after: int, limit: int) -> tuple[list[Item], int | None]:
+        """Items in the order that they first came in, and the `after` of the next page."""
+        with self._database.reading() as session:
+            start = records.again(session, collection).serials.start
+            found = records.following(session, collection, "place", start + after, limit + 1)
+        return [record.item for record in found[:limit]], found[limit - 1].place - start if found[limit:] else None
+
+    def search(
+        self, collection: Collection, texts: Sequence[str], vectors: Floats, search: Search
+    ) -> Generator[list[Neighbor], None, None]:
+        """Each query's neighbours, all from one snapshot, which is held until the generator is closed."""
+        for _ in range(_ATTEMPTS):
+            with self._database.reading() as session:
+                collection = records.again(session, collection)
+                space = spaces.spaces_of(session, collection).get(self._embedder.fingerprint)
+                is_current = space and space.revision == collection.revision
+                if space and is_current and (find := self._vectors.finder(session, collection, space, search)):
+                    step = queries_at_once(collection.size)
+                    for start in range(0, len(texts), step):
+                        some = texts[start : start + step]
+                        found = find(unit(vectors[start : start + step]), [form_of(text) for text in some])
+                        yield from (neighbors(session, *one, search) for one in zip(found, some, strict=True))
+                    return
+            self._change(collection, [], [], self._no_vectors)
+        raise UnavailableError(f"replicas with another model keep changing the collection {collection.name}")
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _change(self, collection: Collection, ids: Sequence[str], items: Sequence[Item], vectors: Floats) -> int:
+        """First compose whatever this model has not yet seen, a batch to a transaction. Returns how many went."""
+        while True:
+            with self._database.writing() as session:
+                collection = records.again(session, collection, lock=True)
+                space = self._catch_up(session, collection)
+                if space.revision == collection.revision:
+                    change = self._apply(session, collection, space, ids, items, vectors)
+                    break
+        self._vectors.after_commit(change.collection, space)
+        return len(change.removed)
+
+    def _apply(
+        self, session: S, before: Collection, space: Space, ids: Sequence[str], items: Sequence[Item], vectors: Floats
+    ) -> records.Change:
+        change = records.change(session, before, ids, items)
+        if change.collection.size > before.size:
+            self._check_room(session)
+        rows = _rows(change.added, vectors)
+        for any_space in spaces.spaces_of(session, before).values() if change.removed else ():
+            spaces.remove_rows(session, any_space, change.removed)
+        if change.collection.revision != before.revision:
+            self._vectors.insert(session, space, change.added, rows)
+            spaces.advance_space(session, space, change.collection.revision)
+        self._vectors.before_commit(session, space, change, rows)
+        return change
+
+    def _catch_up(self, session: S, collection: Collection) -> Space:
+        fingerprint = self._embedder.fingerprint
+        if not (space := spaces.spaces_of(session, collection).get(fingerprint)):
+            space = spaces.add_space(session, collection, fingerprint)
+            self._vectors.create(session, space)
+            if collection.size:
+                log.info("Composing the %d items of collection %s for this model", collection.size, collection.name)
+        if space.revision == collection.revision:
+            return space
+        unseen = records.following(session, collection, "serial", space.revision, _COMPOSED_AT_ONCE)
+        vectors = self._embedder.compose([phrase_of(record.item) for record in unseen], self.composer_of(collection))
+        self._vectors.insert(session, space, unseen, _rows(unseen, vectors))
+        reached = unseen[-1].serial if len(unseen) == _COMPOSED_AT_ONCE else collection.revision
+        return spaces.advance_space(session, space, reached)
+
+    def _drop_unused_spaces(self, collection: Collection) -> None:
+        with self._database.writing() as session:
+            records.again(session, collection, lock=True)
+            in_use = self._vectors.fingerprints_in_use(session) | {self._embedder.fingerprint}
+            for fingerprint, space in spaces.spaces_of(session, collection).items():
+                if fingerprint not in in_use:
+                    spaces.drop_space(session, space)
+
+    def _check_room(self, session: S) -> None:
+        if (total := sum(collection.size for collection in records.collections(session))) > self._max_items:
+            raise InputError(
+                f"the collections would hold {total:,} items, but the limit is {self._max_items:,};"
+                " delete some, raise PHRASEVEC_MAX_ITEMS, or move to --database-url",
+                param="items",
+                code="limit_exceeded",
+            )
+
+
+def _rows(added: Sequence[Record], vectors: Floats) -> Rows:
+    serials = np.array([record.serial for record in added], np.int64)
+    return Rows(serials, np.array([form_of(record.item["text"]) for record in added], np.int64), unit(vectors))
