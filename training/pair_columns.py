@@ -98,6 +98,12 @@ class PairTable:
         return bool(self.header) or (len(cells) > 1 and sorted(set(cells), key=lambda c: (len(c), c)) == cells)
 
 
+def to_number(cell: str) -> float:
+    """For a cell that matches `NUMBER`."""
+    number = float(cell.rstrip("%").replace(",", ".").replace("\u2212", "-"))
+    return number / 100 if cell.endswith("%") else number
+
+
 def _header_row(rows: Sequence[Row], names: Sequence[str]) -> int | None:
     """A header names its columns as we know them, or has a word above a column of numbers. Titles are narrower."""
     numeric = [_mostly_numbers(column) for column in zip_longest(*(row.cells for row in rows[-200:]), fillvalue="")]

@@ -11,7 +11,7 @@ from service.settings import Limits
 from service.tables.reading import SAMPLE_LINES, Row, TableError, find_separator, read_lines, split_rows
 from service.text.tokeniser import tokenise
 from training.evaluation.benchmarks import RatedPair
-from training.pair_columns import NUMBER, PairTable
+from training.pair_columns import NUMBER, PairTable, to_number
 from training.progress import say
 
 _LIMITS = Limits()
@@ -96,6 +96,5 @@ def _ratings(table: PairTable, column: int, path: Path) -> list[float]:
             readings = f"{cell[:-4]}.{cell[-3:]}0 or {cell[:-4]}{cell[-3:]}"
             raise TableError(path, f"the rating {cell} is ambiguous; write {readings}", row.line)
         else:
-            number = float(cell.rstrip("%").replace(",", ".").replace("\u2212", "-"))
-            ratings.append(number / 100 if cell.endswith("%") else number)
+            ratings.append(to_number(cell))
     return ratings

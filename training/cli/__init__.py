@@ -1,7 +1,12 @@
-"""The commands of `phrasevec-train`."""
+"""The commands of `phrasevec-train`. Each imports its heavy libraries itself, so that `--help` is quick."""
 
 from service.cli.running import new_app
 from training.cli.build import build
+from training.cli.evaluate import evaluate
+from training.cli.plot import plot
+from training.cli.tune import tune
 
 app = new_app("Fit, measure and export phrasevec models.")
-app.command()(build)
+for command in (build, evaluate, tune):
+    app.command()(command)
+app.add_typer(plot, name="plot")

@@ -77,17 +77,23 @@ def binary_choice(encode: Encode, questions: Sequence[Question], training: Seque
     return Figure(answered(questions), mean((scores > threshold) == similar))
 
 
-def reciprocal_rank(encode: Encode, pairs: Sequence[tuple[str, str]], candidates: Sequence[str]) -> Figure:
-    """The mean of 1 / the rank of each pair's second text among the candidates, as a neighbour of its first."""
+def answer_ranks(
+    encode: Encode, pairs: Sequence[tuple[str, str]], candidates: Sequence[str], also_right: Mapping[str, set[str]]
+) -> Ints:
+    """The rank of each pair's second text as a neighbour of its first. Candidates that are also right do not count."""
     queries, answers = directions(encode, [query for query, _ in pairs]), pair_cosines(encode, pairs)
-    ids: dict[str, int] = {}
-    candidate_ids = np.array([ids.setdefault(candidate, len(ids)) for candidate in candidates])
-    answer_ids = np.array([ids.get(answer, -1) for _, answer in pairs])
-    ahead = [
-        ((scores >= answers[rows, None] - TIE) & (candidate_ids != answer_ids[rows, None])).sum(axis=1)
-        for rows, scores in score_blocks(queries, directions(encode, candidates))
-    ]
-    return Figure(pairs, mean(1 / (1 + np.concatenate(ahead))))
+    columns = {candidate: column for column, candidate in enumerate(dict.fromkeys(candidates))}
+    ranks = np.ones(len(pairs), np.int64)
+    for rows, scores in score_blocks(queries, directions(encode, list(columns))):
+        for row, rivals in zip(rows, scores, strict=True):
+            query, answer = pairs[row]
+            rivals[[columns[text] for text in (answer, *also_right.get(query, ())) if text in columns]] = -np.inf
+        ranks[rows] += (scores >= answers[rows, None] - TIE).sum(axis=1)
+    return ranks
+
+
+def reciprocal_rank(encode: Encode, pairs: Sequence[tuple[str, str]], candidates: Sequence[str]) -> Figure:
+    return Figure(pairs, mean(1 / answer_ranks(encode, pairs, candidates, {})))
 
 
 def nearest_shares_label(encode: Encode, labels: Mapping[str, set[str]]) -> Figure:

@@ -1,0 +1,37 @@
+"""phrasevec-train evaluate"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from service.errors import UserError
+from training.cli.options import AsJson, Columns, ModelFolder, Only, Split, listed
+
+
+def evaluate(
+    model: ModelFolder = None,
+    benchmarks: Annotated[Path | None, Option(help="A folder of public benchmarks, as published.")] = None,
+    split: Split = "test",
+    only: Only = None,
+    pairs: Annotated[Path | None, Option(help="Your own rated or paraphrase pairs, as CSV or TSV.")] = None,
+    columns: Columns = "",
+    composer: Annotated[list[str] | None, Option(show_default="all", help="Composers, such as fct,add.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a model on the public benchmarks, or on your own pairs."""
+    from service.embedder import Embedder
+    from training.evaluation.evaluating import evaluate_benchmarks, evaluate_pairs
+    from training.pairs import read_pairs
+
+    if bool(benchmarks) == bool(pairs):
+        raise UserError("give either --benchmarks FOLDER or --pairs FILE")
+    if (pairs and only) or (benchmarks and columns):
+        raise UserError("--only goes with --benchmarks, and --columns with --pairs")
+    own = read_pairs(pairs, listed(columns)) if pairs else None
+    embedder = Embedder.load(model)
+    composers = [embedder.choose(name) for name in listed(*composer or ()) or embedder.composers]
+    if pairs and own:
+        evaluate_pairs(embedder, composers, own, pairs.name).show(as_json=as_json)
+    elif benchmarks:
+        evaluate_benchmarks(embedder, composers, benchmarks, split, listed(*only or ())).show(as_json=as_json)

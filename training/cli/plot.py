@@ -1,0 +1,67 @@
+"""phrasevec-train plot"""
+
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+from typer import Argument, Option
+
+from service.cli.running import new_app
+from service.errors import UserError
+from training.cli.options import ModelFolder, Only, Split, listed
+
+plot = new_app("Draw what a model has learned.")
+
+Out: TypeAlias = Annotated[Path, Option(help="The picture to write: .png, .svg or .pdf.")]
+Composer: TypeAlias = Annotated[str | None, Option(show_default="the first that suits")]
+
+
+@plot.command()
+def matrices(
+    out: Out,
+    model: ModelFolder = None,
+    composer: Composer = None,
+    relations: Annotated[str, Option(show_default="six common ones", help="Such as amod,det; or all.")] = "",
+    dims: Annotated[int, Option(min=1, help="How many dimensions to draw.")] = 32,
+) -> None:
+    """Heat maps of a tree composer's matrices."""
+    from service.model.folder import default_folder, read_model
+    from training.plots.drawing import picture
+    from training.plots.matrices import draw_matrices
+
+    with picture(out) as figure:
+        draw_matrices(figure, read_model(model or default_folder()), composer, listed(relations), dims)
+
+
+@plot.command()
+def weights(out: Out, model: ModelFolder = None, composer: Composer = None) -> None:
+    """FCT's weights by tag."""
+    from service.model.folder import default_folder, read_model
+    from training.plots.drawing import picture
+    from training.plots.weights import draw_weights
+
+    with picture(out) as figure:
+        draw_weights(figure, read_model(model or default_folder()), composer)
+
+
+@plot.command()
+def dimensions(
+    sources: Annotated[list[Path], Argument(help="Model folders, or CSV files of dim,composer,benchmark,score.")],
+    out: Out,
+    benchmarks: Annotated[Path | None, Option(help="The benchmarks to score model folders on.")] = None,
+    split: Split = "test",
+    only: Only = None,
+) -> None:
+    """Quality against the number of dimensions."""
+    from training.plots.dimensions import Point, draw_dimensions, measure_points, read_points
+    from training.plots.drawing import picture
+
+    with picture(out) as figure:
+        points: list[Point] = []
+        for source in sources:
+            if not source.is_dir():
+                points += read_points(source)
+            elif benchmarks:
+                points += measure_points(source, benchmarks, split, listed(*only or ()))
+            else:
+                raise UserError(f"to score the model in {source}, give --benchmarks FOLDER")
+        draw_dimensions(figure, points)

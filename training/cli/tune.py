@@ -1,0 +1,34 @@
+"""phrasevec-train tune"""
+
+from math import isfinite
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from service.errors import UserError
+from training.cli.options import AsJson, Columns, ModelFolder, listed
+
+
+def tune(
+    pairs: Annotated[Path, Option(help="Your own paraphrase or rated pairs, as CSV or TSV.")],
+    out: Annotated[Path, Option(help="The model folder to write.")],
+    model: ModelFolder = None,
+    columns: Columns = "",
+    composer: Annotated[str | None, Option(show_default="the model's default", help="The composer to tune.")] = None,
+    held_out: Annotated[float, Option(min=0, max=0.9, help="The share of pairs to measure on, not train on.")] = 0.2,
+    epochs: Annotated[int, Option(min=1, help="Passes over the pairs.")] = 10,
+    keep: Annotated[float, Option(min=0, max=1000, help="How firmly other phrases keep their vectors.")] = 5,
+    seed: Annotated[int, Option(min=0)] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Continue a model on your own pairs, and compare it before and after on a held-out part."""
+    from service.model.folder import default_folder
+    from training.tuning.fitting import Tuning
+    from training.tuning.run import tune_folder
+
+    if not isfinite(held_out + keep):
+        raise UserError("--held-out and --keep must be numbers")
+    settings = Tuning(epochs=epochs, keep=keep, seed=seed)
+    report = tune_folder(model or default_folder(), out, pairs, listed(columns), composer, held_out, settings)
+    report.show(as_json=as_json)

@@ -1,0 +1,73 @@
+"""Quality against the number of dimensions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+
+from service.embedder import Embedder
+from service.errors import UserError
+from service.tables.reading import TableError, read_rows
+from training.evaluation.evaluating import evaluate_benchmarks
+from training.evaluation.scoring import Split
+from training.pair_columns import NUMBER, to_number
+from training.plots.drawing import panels
+
+_MARKERS = "os^Dv<>"
+_MOST_PANELS = 24
+
+
+class Point(NamedTuple):
+    dim: int
+    composer: str
+    benchmark: str
+    score: float
+
+
+def read_points(path: Path) -> Iterator[Point]:
+    """Rows under a header that names the fields of `Point`, in any order."""
+    rows = read_rows(path)
+    headers = ([cell.lower() for cell in row.cells] for row in rows)
+    if not (header := next((names for names in headers if set(names) >= set(Point._fields)), None)):
+        raise TableError(path, f"expected a header with the columns {', '.join(Point._fields)}")
+    for line, cells in rows:
+        if any(cells[len(header) :]):
+            raise TableError(path, "more cells than the header has; quote any cell that holds the separator", line)
+        named = defaultdict(str, zip(header, cells, strict=False))
+        dim, composer, benchmark, score = (named[field] for field in Point._fields)
+        if not (dim.isdecimal() and len(dim) < 9 and int(dim) and composer and benchmark and NUMBER.fullmatch(score)):
+            raise TableError(path, "expected a whole number of dimensions, a composer, a benchmark and a score", line)
+        yield Point(int(dim), composer, benchmark, to_number(score))
+
+
+def measure_points(model: Path, benchmarks: Path, split: Split, only: Sequence[str]) -> Iterator[Point]:
+    embedder = Embedder.load(model)
+    for result in evaluate_benchmarks(embedder, list(embedder.composers), benchmarks, split, only).results:
+        for composer, estimate in result.scores.items():
+            yield Point(embedder.dim, composer, result.name, estimate.value)
+
+
+def draw_dimensions(figure: Figure, points: Sequence[Point]) -> None:
+    """A panel for each benchmark, and a line for each composer."""
+    lines: dict[str, dict[str, dict[int, float]]] = defaultdict(lambda: defaultdict(dict))
+    for dim, composer, benchmark, score in points:
+        if lines[benchmark][composer].setdefault(dim, score) != score:
+            raise UserError(f"{composer} has two scores on {benchmark} at {dim} dimensions; leave one out")
+    if not 0 < len(lines) <= _MOST_PANELS:
+        raise UserError(f"there are scores on {len(lines):,} benchmarks; a picture takes from 1 to {_MOST_PANELS}")
+    composers = list(dict.fromkeys(point.composer for point in points))
+    dims = sorted({point.dim for point in points})
+    handles = {}
+    for axes, (benchmark, scores) in zip(panels(figure, len(lines), 4, 2.4, 2.4), lines.items(), strict=True):
+        for composer, by_dim in scores.items():
+            style = composers.index(composer)
+            xs, ys = zip(*sorted(by_dim.items()), strict=True)
+            (handles[composer],) = axes.plot(xs, ys, color=f"C{style}", marker=_MARKERS[style % len(_MARKERS)], ms=4)
+        axes.set(title=benchmark, xscale="log", xlabel="dimensions")
+        axes.set_xticks(dims, map(str, dims))
+        axes.minorticks_off()
+        axes.grid(color="0.9")
+    figure.supylabel("score", fontsize="medium")
+    figure.legend(handles.values(), handles, loc="outside upper center", ncols=6, frameon=False)
