@@ -1,71 +1,68 @@
 """p = tanh(W_r [u; v; b_r]), applied up the tree (Muraoka 2014)."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from service.arrays import Floats, Ints, offsets_of
-from service.composers.joins import KeyedBy, join_keys, matrix_ids, schedule
+from service.composers.joins import Joins, KeyedBy, join_keys, matrix_ids
 from service.composers.keys import Inventory, KeyTable
 from service.model.contents import ExportedComposer
 from service.model.manifest import TreeSpec
 from service.text.forest import Forest
+from training.composers.recursion import up_the_tree
 from training.learning.layers import Backprop
-from training.learning.param import Param, zeros
+from training.learning.param import Param, gaussian, zeros
 from training.onnx_graph import GraphBuilder
 
 
-class TreeComposer:
-    """W_r is learned as two diagonals plus a decayed full matrix, and starts at [I I 0]: the sum."""
+class TreeFamily(ABC):
+    """Keyed by relation it is the thesis's model; by tags or by nothing, an RNN; with no tanh or bias, Fulladd."""
 
-    def __init__(
-        self, dim: int, inventory: Inventory, table: KeyTable, keyed_by: KeyedBy, *, squash: bool = True
-    ) -> None:
+    def __init__(self, inventory: Inventory, table: KeyTable, keyed_by: KeyedBy, squash: bool) -> None:
         self._inventory, self._table, self._keyed_by, self._squash = inventory, table, keyed_by, squash
-        count = 1 if keyed_by == "nothing" else len(table) + 1
-        self.diagonals = Param(np.ones((count, 2 * dim), np.float32))
-        self.matrices = zeros(count, 2 * dim, dim, pace=0.1, decay=2.0)
-        self.bias_columns = zeros(count, dim, pace=0.1)
-        self.bias_inputs = Param(np.ones((count, 1), np.float32), pace=0.1)
+        self._count = 1 if keyed_by == "nothing" else len(table) + 1
 
-    @property
-    def params(self) -> list[Param]:
-        return [self.diagonals, self.matrices, self.bias_columns, self.bias_inputs]
+    @abstractmethod
+    def _weights(self) -> tuple[Floats, Floats]:
+        """For each key, the matrix on [u; v] and the bias."""
+
+    @abstractmethod
+    def _add_gradients(self, d_weights: Floats, d_biases: Floats) -> None: ...
 
     def forward(self, forest: Forest, vectors: Floats) -> tuple[Floats, Backprop]:
-        dim = vectors.shape[1]
-        weights, biases = self._folded()
+        weights, biases = self._weights()
+        d_weights, d_biases = np.zeros(weights.shape, weights.dtype), np.zeros_like(biases)
+
+        def join(pairs: Floats, joins: Joins) -> tuple[Floats, Backprop]:
+            inputs, groups = pairs.reshape(len(pairs), -1), list(_groups(joins.counts))
+            joined = np.concatenate([inputs[rows] @ weights[r] + biases[r] for r, rows in groups])
+            joined = np.tanh(joined) if self._squash else joined
+
+            def back_join(d_joined: Floats) -> Floats:
+                d_joined = d_joined * (1 - joined**2) if self._squash else d_joined
+                for r, rows in groups:
+                    d_weights[r] += inputs[rows].T @ d_joined[rows]
+                    d_biases[r] += d_joined[rows].sum(axis=0)
+                return np.concatenate([d_joined[rows] @ weights[r].T for r, rows in groups]).reshape(pairs.shape)
+
+            return joined, back_join
+
         matrices = matrix_ids(join_keys(forest, self._keyed_by, self._inventory), self._table)
-        state = vectors.copy()
-        tape = []
-        for joins in schedule(forest, matrices, len(weights)):
-            pairs = state[joins.pairs].reshape(-1, 2 * dim)
-            joined = np.concatenate([pairs[rows] @ weights[r] + biases[r] for r, rows in _groups(joins.counts)])
-            state[joins.heads] = joined = np.tanh(joined) if self._squash else joined
-            tape.append((joins, pairs, joined))
+        outputs, back_tree = up_the_tree(forest, vectors, join, matrices, self._count)
 
         def backprop(d_outputs: Floats) -> Floats:
-            d_state = np.zeros_like(state)
-            d_state[forest.roots] = d_outputs
-            d_weights, d_biases = np.zeros_like(weights), np.zeros_like(biases)
-            for joins, pairs, joined in reversed(tape):
-                d_joined = d_state[joins.heads] * (1 - joined**2 if self._squash else 1)
-                for r, rows in _groups(joins.counts):
-                    d_weights[r] += pairs[rows].T @ d_joined[rows]
-                    d_biases[r] += d_joined[rows].sum(axis=0)
-                    d_state[joins.pairs[rows]] = (d_joined[rows] @ weights[r].T).reshape(-1, 2, dim)
-            self.matrices.add(d_weights)
-            self.diagonals.add(d_weights[_diagonals(dim)])
-            self.bias_columns.add(d_biases * self.bias_inputs.value)
-            self.bias_inputs.add((d_biases * self.bias_columns.value).sum(axis=1, keepdims=True))
-            return d_state
+            d_vectors = back_tree(d_outputs)
+            self._add_gradients(d_weights, d_biases)
+            return d_vectors
 
-        return state[forest.roots], backprop
+        return outputs, backprop
 
     def export(self, precision: DTypeLike = np.float16) -> ExportedComposer:
         """Rows arrive grouped by matrix. Gathering a matrix for each row is thirty times slower."""
-        weights, biases = self._folded()
+        weights, biases = self._weights()
         graph = GraphBuilder(precision)
         pairs, counts = graph.floats("pairs", "joins", weights.shape[1]), graph.ints("counts", "matrices")
         groups = [pairs] if len(weights) == 1 else graph.ops("Split", len(weights), pairs, counts, axis=0)
@@ -73,10 +70,69 @@ class TreeComposer:
         serialised = graph.serialise(graph.op("Tanh", joined) if self._squash else joined)
         return ExportedComposer(TreeSpec(keyed_by=self._keyed_by), serialised, self._table.keys)
 
-    def _folded(self) -> tuple[Floats, Floats]:
+
+class TreeComposer(TreeFamily):
+    """W_r is learned as two diagonals plus a decayed full matrix, and starts at [I I 0]: the sum."""
+
+    def __init__(
+        self, dim: int, inventory: Inventory, table: KeyTable, keyed_by: KeyedBy, *, squash: bool = True
+    ) -> None:
+        super().__init__(inventory, table, keyed_by, squash)
+        self.diagonals = Param(np.ones((self._count, 2 * dim), np.float32))
+        self.matrices = zeros(self._count, 2 * dim, dim, pace=0.1, decay=2.0)
+        self.bias_columns = zeros(self._count, dim, pace=0.1)
+        self.bias_inputs = Param(np.ones((self._count, 1), np.float32), pace=0.1)
+
+    @property
+    def params(self) -> list[Param]:
+        return [self.diagonals, self.matrices] + [self.bias_columns, self.bias_inputs] * self._squash
+
+    def _weights(self) -> tuple[Floats, Floats]:
         weights = self.matrices.value.copy()
         weights[_diagonals(weights.shape[2])] += self.diagonals.value
         return weights, self.bias_columns.value * self.bias_inputs.value
+
+    def _add_gradients(self, d_weights: Floats, d_biases: Floats) -> None:
+        self.matrices.add(d_weights)
+        self.diagonals.add(d_weights[_diagonals(d_weights.shape[2])])
+        _add_bias_gradients(self.bias_columns, self.bias_inputs, d_biases)
+
+
+class ThesisComposer(TreeFamily):
+    """W_r is learned as it stands, from 0.01 [I I 0] plus noise of variance 0.001."""
+
+    def __init__(
+        self,
+        dim: int,
+        inventory: Inventory,
+        table: KeyTable,
+        keyed_by: KeyedBy,
+        rng: np.random.Generator,
+        *,
+        squash: bool = True,
+    ) -> None:
+        super().__init__(inventory, table, keyed_by, squash)
+        self.matrices = gaussian(rng, 0.001**0.5, self._count, 2 * dim, dim)
+        self.matrices.value[_diagonals(dim)] += 0.01
+        self.bias_columns = gaussian(rng, 0.001**0.5 * squash, self._count, dim)
+        self.bias_inputs = Param(np.ones((self._count, 1), np.float32))
+
+    @property
+    def params(self) -> list[Param]:
+        return [self.matrices] + [self.bias_columns, self.bias_inputs] * self._squash
+
+    def _weights(self) -> tuple[Floats, Floats]:
+        return self.matrices.value, self.bias_columns.value * self.bias_inputs.value
+
+    def _add_gradients(self, d_weights: Floats, d_biases: Floats) -> None:
+        self.matrices.add(d_weights)
+        _add_bias_gradients(self.bias_columns, self.bias_inputs, d_biases)
+
+
+def _add_bias_gradients(columns: Param, inputs: Param, d_biases: Floats) -> None:
+    """The bias is W_r's last column times the scalar b_r."""
+    columns.add(d_biases * inputs.value)
+    inputs.add((d_biases * columns.value).sum(axis=1, keepdims=True))
 
 
 def _diagonals(dim: int) -> tuple[slice, Ints, Ints]:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 
 SHARD_CHARACTERS = 1_000_000
 MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
+# spaCy needs a gigabyte for 100,000 characters, so a longer line is cut, at a space if it has one.
+_PARAGRAPH = re.compile(r"\S.{0,99999}(?= |$)|\S{100000}")
 
 
 def text_shards(lines: Iterable[str]) -> Iterator[list[str]]:
@@ -12,11 +14,11 @@ def text_shards(lines: Iterable[str]) -> Iterator[list[str]]:
     shard: list[str] = []
     size = 0
     for line in lines:
-        if paragraph := " ".join(MARKUP.sub(" ", line).split()):
+        for paragraph in _PARAGRAPH.findall(" ".join(MARKUP.sub(" ", line).split())):
             shard.append(paragraph)
             size += len(paragraph)
-        if size >= SHARD_CHARACTERS:
-            yield shard
-            shard, size = [], 0
+            if size >= SHARD_CHARACTERS:
+                yield shard
+                shard, size = [], 0
     if shard:
         yield shard

@@ -14,14 +14,16 @@ class Tree(NamedTuple):
     relations: tuple[str, ...]
 
 
-class Treebank:
-    """A shard as Python lists, with each word in the form that the service would give it.
+def served_form(text: str, splits_text: bool) -> str:
+    """A word as the service would give it, or the empty string if our tokeniser would split it."""
+    return normalise(text) if not splits_text or len(tokenise(text)) == 1 else ""
 
-    A form that our tokeniser would split becomes the empty string, and no phrase is cut across it.
-    """
+
+class Treebank:
+    """A shard as Python lists of served forms. No phrase is cut across a word that has none."""
 
     def __init__(self, shard: ParsedShard, *, splits_text: bool = True) -> None:
-        forms = [normalise(text) if not splits_text or len(tokenise(text)) == 1 else "" for text in shard.strings]
+        forms = [served_form(text, splits_text) for text in shard.strings]
         self.words = [forms[i] for i in shard.forms.tolist()]
         self.lemmas = [forms[i] for i in shard.lemmas.tolist()]
         self.tags = [shard.strings[i] for i in shard.tags.tolist()]

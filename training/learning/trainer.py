@@ -3,17 +3,20 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from service.arrays import Floats, Ints
+from service.errors import UserError
 from training.files import replacing
-from training.learning.optimisers import Adam
+from training.learning.optimisers import Adam, Optimiser, Sgd
 from training.learning.param import Param
 from training.progress import track
 from training.settings import Section
+
+_STEPS_BETWEEN_CHECKPOINTS = 50
 
 
 class Objective(Protocol):
@@ -29,7 +32,16 @@ class Schedule(Section):
     batch: PositiveInt = 512
     rate: PositiveFloat = 3e-3
     least_steps: int = 0  # a small corpus gets more epochs, up to this many steps
-    seed: int = 0
+    seed: NonNegativeInt = 0
+    optimiser: Literal["adam", "sgd"] = "adam"
+    slowing: PositiveFloat | None = None  # divides the rate after each epoch; without it the rate warms up and fades
+    penalty: NonNegativeFloat = 0  # lambda, in a term (lambda / 2) |theta|^2 of the loss
+    tolerance: NonNegativeFloat = 0  # stop once an epoch changes the loss by less
+
+    def rate_at(self, epoch: int, progress: float) -> float:
+        if self.slowing:
+            return self.rate * self.slowing**-epoch
+        return self.rate * min(0.1 + 30 * progress, 1, 1.5 * (1 - progress))
 
 
 def fit(
@@ -44,27 +56,34 @@ def fit(
     An epoch is one pass over the first objective; each step takes a batch from every one.
     A run that is killed goes on from `checkpoint`, and ends with the weights it would have had.
     """
-    optimiser = Adam(params)
+    optimiser: Optimiser = (Adam if schedule.optimiser == "adam" else Sgd)(params, schedule.penalty)
     arrays = [param.value for param in params] + optimiser.state
     losses = _restore(checkpoint, arrays) if checkpoint and checkpoint.exists() else []
-    steps = math.ceil(len(objectives[0]) / schedule.batch)
+    leader, *others = objectives
+    steps = math.ceil(len(leader) / schedule.batch)
     epochs = max(schedule.epochs, math.ceil(schedule.least_steps / steps))
     for epoch in track(range(len(losses), epochs), name):
         rng = np.random.default_rng([schedule.seed, epoch])
-        orders = [_batches(len(objective), schedule.batch, steps, rng) for objective in objectives]
+        leading = np.array_split(rng.permutation(len(leader)), steps)
+        following = [_batches(len(objective), schedule.batch, steps, rng) for objective in others]
         total = 0.0
-        for step, batches in enumerate(zip(*orders, strict=True), epoch * steps):
-            total += sum(objective(batch, rng) for objective, batch in zip(objectives, batches, strict=True))
-            optimiser.step(schedule.rate * _warm_then_fade(step / (epochs * steps)), step + 1)
-        losses.append(total / steps)
-        if checkpoint and steps >= 50 and epoch + 1 < epochs:
+        for step, batches in enumerate(zip(leading, *following, strict=True), epoch * steps):
+            loss = sum(objective(batch, rng) for objective, batch in zip(objectives, batches, strict=True))
+            total += loss * len(batches[0])
+            optimiser.step(schedule.rate_at(epoch, step / (epochs * steps)), step + 1)
+        losses.append(total / len(leader) + _penalty(params, schedule.penalty))
+        if not math.isfinite(losses[-1]):
+            raise UserError(f"{name}: the loss is not finite after epoch {epoch + 1}; lower the recipe's rate")
+        if epoch + 1 == epochs or (epoch and abs(losses[-1] - losses[-2]) < schedule.tolerance):
+            break
+        if checkpoint and (epoch + 1) % math.ceil(_STEPS_BETWEEN_CHECKPOINTS / steps) == 0:
             with replacing(checkpoint) as draft, draft.open("wb") as file:
                 np.savez(file, np.array(losses), *arrays)
     return losses
 
 
-def _warm_then_fade(progress: float) -> float:
-    return min(0.1 + 30 * progress, 1, 1.5 * (1 - progress))
+def _penalty(params: Sequence[Param], weight: float) -> float:
+    return weight / 2 * sum(float(np.vdot(param.value, param.value)) for param in params) if weight else 0.0
 
 
 def _batches(examples: int, size: int, steps: int, rng: np.random.Generator) -> Ints:

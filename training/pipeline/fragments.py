@@ -5,13 +5,12 @@ from collections import Counter
 from functools import partial
 
 from service.model.manifest import Description
+from training.corpus.census import FUNCTION_TAGS
 from training.corpus.fragments import cut_fragments
 from training.corpus.held_out import HeldOut
 from training.corpus.parsed import ParsedShard
 from training.corpus.trees import Tree, Treebank
 from training.pipeline.parsing import Corpus
-
-FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ")
 
 
 def collect_fragments(corpus: Corpus, held_out: HeldOut, most_shards: int, *, splits_text: bool = True) -> list[Tree]:

@@ -5,19 +5,22 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from pydantic import PositiveInt
 
 from service.errors import UserError
+from training.corpus.conllu import conllu_shards, is_conllu, read_conllu
 from training.corpus.parsed import ParsedShard
 from training.corpus.plain_text import text_shards
 from training.corpus.sources import read_lines
 from training.corpus.spacy_parser import parse_shard, pipeline_id
-from training.pipeline.workspace import Workspace, file_digest
+from training.pipeline.workspace import Workspace, file_digest, fingerprint
+from training.progress import say
 from training.settings import Section
 
 R = TypeVar("R")
+Job: TypeAlias = tuple[str, Callable[[], ParsedShard] | None]  # a shard's name, and what is left to do
 
 
 class CorpusSettings(Section):
@@ -34,9 +37,17 @@ class Corpus:
 
     def map(self, name: str, function: Callable[[ParsedShard], R], most_shards: int | None = None) -> Iterator[R]:
         """`function` runs on the workers. `most_shards` takes that many from across the corpus."""
-        count = min(most_shards or len(self.shards), len(self.shards))
-        chosen = (self.shards[i * len(self.shards) // count] for i in range(count))
-        return self.workspace.map(name, function, (ParsedShard.load(_path(self.workspace, s)) for s in chosen), count)
+        chosen = self.sample(most_shards or len(self.shards)).shards
+        loaded = (ParsedShard.load(_path(self.workspace, shard)) for shard in chosen)
+        return self.workspace.map(name, function, loaded, len(chosen))
+
+    def sample(self, most_shards: int) -> "Corpus":
+        """Shards from across the corpus. Their number of tokens is an estimate."""
+        total = len(self.shards)
+        if most_shards >= total:
+            return self
+        chosen = [self.shards[i * total // most_shards] for i in range(most_shards)]
+        return Corpus(self.workspace, chosen, self.tokens * most_shards // total, fingerprint(self.key, most_shards))
 
 
 def parse_corpus(workspace: Workspace, files: Sequence[Path], settings: CorpusSettings) -> Corpus:
@@ -46,19 +57,31 @@ def parse_corpus(workspace: Workspace, files: Sequence[Path], settings: CorpusSe
 
 
 def _parse(workspace: Workspace, files: Sequence[Path], settings: CorpusSettings) -> tuple[list[str], int]:
-    parser = pipeline_id(settings.spacy_model)
-
-    def jobs() -> Iterator[tuple[str, list[str] | None]]:
-        for paragraphs in (shard for file in files for shard in text_shards(read_lines(file))):
-            name = hashlib.sha256("\n".join([parser, *paragraphs]).encode()).hexdigest()[:20]
-            yield name, None if _path(workspace, name).exists() else paragraphs
-
+    if treebanks := [file for file in files if is_conllu(file)]:
+        # A treebank's folder has a licence and notes too, and spaCy's labels would not match its own.
+        if others := [file.name for file in files if file not in treebanks]:
+            say(f"left out, since the corpus is CoNLL-U and these are not: {', '.join(others)}")
+        jobs = (
+            _job(workspace, ["CoNLL-U", *lines.lines], partial(read_conllu, lines))
+            for file in treebanks
+            for lines in conllu_shards(file)
+        )
+    else:
+        model = settings.spacy_model
+        jobs = (
+            _job(workspace, [pipeline_id(model), *paragraphs], partial(parse_shard, paragraphs, model))
+            for file in files
+            for paragraphs in text_shards(read_lines(file))
+        )
     names, tokens = [], 0
-    for name, shard in workspace.map("parse", partial(_parse_job, model=settings.spacy_model), jobs()):
-        if shard is not None:
+    for name, shard in workspace.map("parse", _run, jobs):
+        if shard is None:
+            shard = ParsedShard.load(_path(workspace, name))
+        else:
             shard.save(_path(workspace, name))
-        names.append(name)
-        tokens += len(shard or ParsedShard.load(_path(workspace, name)))
+        if len(shard):
+            names.append(name)
+            tokens += len(shard)
         if settings.most_tokens and tokens >= settings.most_tokens:
             break
     if not tokens:
@@ -66,9 +89,15 @@ def _parse(workspace: Workspace, files: Sequence[Path], settings: CorpusSettings
     return names, tokens
 
 
-def _parse_job(job: tuple[str, list[str] | None], model: str) -> tuple[str, ParsedShard | None]:
-    name, paragraphs = job
-    return name, None if paragraphs is None else parse_shard(paragraphs, model)
+def _job(workspace: Workspace, contents: list[str], parse: Callable[[], ParsedShard]) -> Job:
+    """A shard is named by its parser and its text, so that no text is parsed twice."""
+    name = hashlib.sha256("\n".join(contents).encode()).hexdigest()[:20]
+    return name, None if _path(workspace, name).exists() else parse
+
+
+def _run(job: Job) -> tuple[str, ParsedShard | None]:
+    name, parse = job
+    return name, parse() if parse else None
 
 
 def _path(workspace: Workspace, shard: str) -> Path:
