@@ -30,14 +30,14 @@ class Call:
         self.limits = self.state.settings
         self.ticket: Ticket = request.scope["ticket"]
         self.reader = PhraseReader(self.embedder, self.limits)
-        self.body_bytes = 0
+        self.body = b""
         self._reply_bytes = 0
         self._watcher: asyncio.Task[None] | None = None
 
     async def prepare(self, stage: str, work: Callable[[], T]) -> T:
         """Do Python work that grows with the body: on a thread, if it could hold up other requests."""
         started = perf_counter()
-        result = work() if self.body_bytes <= _QUICK_BODY_BYTES else await asyncio.to_thread(work)
+        result = work() if len(self.body) <= _QUICK_BODY_BYTES else await asyncio.to_thread(work)
         self.state.metrics.stage[stage].observe(perf_counter() - started)
         return result
 

@@ -25,9 +25,8 @@ class JsonRoute(APIRoute):
         async def handle(request: Request) -> Response:
             call = Call(request)
             try:
-                raw = await receive_body(request, call.ticket, call.limits)
-                call.body_bytes = len(raw)
-                body = await call.prepare("decode", lambda: parse_body(raw, schema, call.limits))
+                call.body = await receive_body(request, call.ticket, call.limits)
+                body = await call.prepare("decode", lambda: parse_body(call.body, schema, call.limits))
                 response: Response = await endpoint(body, call)
             except ClientDisconnect:
                 return Response(status_code=CLIENT_GONE)

@@ -8,7 +8,8 @@ import numpy as np
 from service.arrays import Bools, Floats, Ints, unit
 from service.search.sketch import Sketch
 
-SCORE_DECIMALS = 6  # scores that agree to here are ties
+SCORE_DECIMALS = 6
+SAME_SCORE = 2.5e-6  # float32 gives one vector scores this far apart, by its place in a batch
 _FEW_ROWS = 12_000  # up to here, every row is scored exactly
 _SHORT_LIST = 120
 _SHORT_LIST_A_HIT = 4
@@ -56,12 +57,16 @@ class Index:
 
 
 def best_hits(rows: Ints, scores: Floats, k: int) -> Hits:
-    scores = scores.clip(-1, 1).round(SCORE_DECIMALS)
     if len(scores) > k:
-        kept = scores >= np.partition(scores, -k)[-k]
+        kept = scores >= np.partition(scores, -k)[-k] - SAME_SCORE
         rows, scores = rows[kept], scores[kept]
-    order = np.lexsort((rows, -scores))
-    return Hits(rows[order], scores[order])
+    order = (-scores).argsort()
+    rows, scores = rows[order], scores[order]
+    if (tied := scores[:-1] - scores[1:] <= SAME_SCORE).any():
+        # Each run of ties takes the score of its first.
+        firsts = np.maximum.accumulate(np.append(0, np.where(tied, 0, np.arange(1, len(rows)))))
+        rows, scores = rows[np.lexsort((rows, firsts))], scores[firsts]
+    return Hits(rows, scores.clip(-1, 1).round(SCORE_DECIMALS))
 
 
 def queries_at_once(rows: int) -> int:

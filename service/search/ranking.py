@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from service.search.index import Hits
-
-_SAME_SCORE = 2.5e-6  # one vector, composed in two batches, can differ this much
+from service.search.index import SAME_SCORE, Hits
 
 
 class Wishes(NamedTuple):
@@ -20,11 +18,11 @@ class Wishes(NamedTuple):
 def rank(hits: Hits, k: int, min_score: float | None, wishes: Wishes) -> Hits:
     """`hits` must come from a search for `k` more than the number left out."""
     rows, scores = hits
-    kept = scores >= (-np.inf if min_score is None else min_score - _SAME_SCORE)
+    kept = scores >= (-np.inf if min_score is None else min_score - SAME_SCORE)
     if wishes.left_out:
         kept &= ~np.isin(rows, wishes.left_out)
     rows, scores = rows[kept], scores[kept]
     if wishes.identical and len(rows):
-        first = np.isin(rows, wishes.identical) & (scores >= scores[0] - _SAME_SCORE)
+        first = np.isin(rows, wishes.identical) & (scores >= scores[0] - SAME_SCORE)
         rows = np.concatenate([rows[first], rows[~first]])
     return Hits(rows[:k], scores[:k])

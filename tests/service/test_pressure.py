@@ -1,0 +1,127 @@
+import asyncio
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+
+import numpy as np
+import orjson
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from service.api.batcher import Batcher
+from service.api.metrics import Metrics
+from service.cores import usable_cores
+from service.text.phrase import Arcs, Phrase
+from tests.servers import running
+
+LARGE = {"phrases": [f"large request number {i} of many" for i in range(2048)], "encoding": "base64"}
+
+
+@pytest.fixture(scope="module")
+def small_server():
+    with running(max_queued_tokens=1000, max_bytes_in_flight=4_000_000, threads=2) as started:
+        yield started
+
+
+def metric(server, name, **labels):
+    families = text_string_to_metric_families(server.client.get("/metrics").text)
+    samples = (sample for family in families for sample in family.samples if sample.name == f"phrasevec_{name}")
+    return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def announce(server, length):
+    """A request of which only the head has been sent."""
+    connection = HTTPConnection(server.url.removeprefix("http://"))
+    connection.request("POST", "/compose", headers={"Content-Type": "application/json", "Content-Length": length})
+    return closing(connection)
+
+
+def test_an_idle_service_admits_more_than_its_queue_holds(small_server):
+    assert len(small_server.post("/compose", **LARGE)["results"]) == 2048
+
+
+def test_the_excess_gets_429_and_the_queue_empties(small_server):
+    words = metric(small_server, "words_total")
+    with ThreadPoolExecutor(12) as pool:
+        statuses = list(pool.map(lambda _: small_server.client.post("/compose", json=LARGE).status_code, range(12)))
+    assert set(statuses) == {200, 429}
+    eventually(lambda: metric(small_server, "queued_tokens") == metric(small_server, "bytes_in_flight") == 0)
+    assert metric(small_server, "rejections_total") == statuses.count(429)
+    assert metric(small_server, "words_total") - words == statuses.count(200) * 2048 * 6
+
+
+def test_a_refusal_comes_before_the_body_is_sent(small_server):
+    with announce(small_server, 3_000_000):
+        eventually(lambda: metric(small_server, "bytes_in_flight") == 3_000_000)
+        with announce(small_server, 3_000_000) as refused:
+            reply = refused.getresponse()
+            assert (reply.status, reply.headers["Retry-After"]) == (429, "1")
+            assert orjson.loads(reply.read())["error"]["code"] == "overloaded"
+        assert small_server.post("/compose", phrases=["small requests still pass"])["results"]
+    eventually(lambda: metric(small_server, "bytes_in_flight") == 0)
+
+
+def test_work_for_a_client_that_has_gone_is_dropped(small_server):
+    body = orjson.dumps({"phrases": ["deep " * 256] * 512, "composer": "dependency"})
+    words, gone = metric(small_server, "words_total"), metric(small_server, "requests_total", status="499")
+    with announce(small_server, len(body)) as connection:
+        connection.send(body)
+        eventually(lambda: metric(small_server, "words_total") > words)
+    eventually(lambda: metric(small_server, "requests_total", status="499") > gone)
+    assert metric(small_server, "words_total") - words < 256 * 512
+
+
+def test_sigterm_fails_ready_and_finishes_what_was_accepted():
+    body = orjson.dumps(LARGE)
+    with running(drain_seconds=2) as server, announce(server, len(body)) as accepted:
+        eventually(lambda: metric(server, "bytes_in_flight") > 0)
+        server.process.send_signal(signal.SIGTERM)
+        eventually(lambda: server.client.get("/ready").status_code == 503)
+        accepted.send(body)
+        assert len(orjson.loads(accepted.getresponse().read())["results"]) == 2048
+        assert server.process.wait(60) in (0, -signal.SIGTERM)
+
+
+def test_a_failure_spares_its_batch_mates(embedder):
+    sound, broken = Phrase(["tax", "credit"]), Phrase(["tax", "credit"], arcs=Arcs([1, 1, 1], ["compound"]))
+
+    async def together():
+        batcher = Batcher(embedder, Metrics(embedder), threads=1)
+        jobs = [batcher.compose([phrase], "add") for phrase in (sound, broken, sound)]
+        try:
+            return await asyncio.gather(*jobs, return_exceptions=True)
+        finally:
+            batcher.close()
+
+    first, failure, last = asyncio.run(together())
+    assert isinstance(failure, ValueError)
+    np.testing.assert_allclose([first, last], [embedder.compose([sound], "add")] * 2)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"cpu.max": "150000 100000\n"},
+        {"cpu.max": "20000 100000\n"},
+        {"cpu/cpu.cfs_quota_us": "100000\n", "cpu/cpu.cfs_period_us": "100000\n"},
+    ],
+)
+def test_threads_follow_the_cpu_quota(tmp_path, files):
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert usable_cores(tmp_path) == 1
+
+
+def test_no_quota_leaves_every_core(tmp_path):
+    (tmp_path / "cpu.max").write_text("max 100000\n")
+    assert usable_cores(tmp_path) == usable_cores(tmp_path / "no cgroup")
