@@ -1,7 +1,9 @@
 """The `phrasevec` command."""
 
 from service.cli.compose import compose
+from service.cli.copy import copy
 from service.cli.dedupe import dedupe
+from service.cli.load import load
 from service.cli.match import match
 from service.cli.nearest import nearest
 from service.cli.running import new_app, run
@@ -9,7 +11,7 @@ from service.cli.serve import serve
 from service.cli.similarity import similarity
 
 app = new_app("Phrase embeddings, composed from word vectors.")
-for command in (serve, compose, similarity, nearest, match, dedupe):
+for command in (serve, compose, similarity, nearest, match, dedupe, load, copy):
     app.command()(command)
 
 

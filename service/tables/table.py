@@ -50,7 +50,7 @@ def open_table(
     lines = read_lines(path)
     head = list(islice(lines, SAMPLE_LINES))
     lines = chain(head, lines)
-    if not any(map(str.strip, head)):
+    if not any(line.strip().strip(SEPARATORS) for line in head):
         raise TableError(path, "the file is empty")
     if _is_plain_list(path, head, dialect, column or likely):
         entries = (Row(number, [text]) for number, line in enumerate(lines, 1) if (text := line.strip()))

@@ -1,0 +1,44 @@
+// One phrase: its parse, its words' weights, its vector and its neighbours.
+
+import { post } from "./api.js";
+import { parseDiagram, vectorStrip } from "./diagrams.js";
+import { bar, figure, html } from "./dom.js";
+import { hint, livePanel, unknownWords } from "./panel.js";
+
+const NEIGHBOURS = 8;
+
+export function explorePanel(section, model) {
+  const input = section.querySelector("#phrase");
+
+  function explore(event) {
+    input.value = event.currentTarget.textContent;
+    // A neighbour's button is about to be replaced, and would take the keyboard's place with it.
+    if (event.detail === 0) input.focus();
+    refresh();
+  }
+
+  const neighbour = ({ text, score }) =>
+    html("li", {}, html("button", { type: "button", dir: "auto", click: explore }, text), bar(score), figure(score));
+
+  const refresh = livePanel(section, async ({ phrase, composer }, signal) => {
+    if (!phrase.trim()) return [hint("Type a phrase, or pick an example.")];
+    const phrases = [model.phrase(phrase)];
+    const [{ tokens, vector, unknown }] = (await post("compose", { phrases, composer, explain: true }, signal)).results;
+    const search = { queries: phrases, composer, k: NEIGHBOURS, distinct: true };
+    const [{ neighbors }] = (await post("nearest", search, signal)).results;
+    return [
+      html(
+        "div",
+        { class: "reading" },
+        html("h2", {}, "Parse and weights"),
+        html("div", { class: "scroller", tabindex: 0 }, parseDiagram(tokens, unknown)),
+        unknownWords(unknown),
+        vectorStrip(vector),
+        hint(`A word's weight is its share of how far this vector of ${vector.length} numbers moves without it.`),
+      ),
+      html("div", {}, html("h2", {}, "Nearest in the lexicon"), html("ol", { class: "scores" }, neighbors.map(neighbour))),
+    ];
+  });
+
+  for (const example of section.querySelectorAll(".examples button")) example.addEventListener("click", explore);
+}

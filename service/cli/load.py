@@ -1,0 +1,134 @@
+"""phrasevec load"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import blake2b
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+from urllib.parse import quote
+
+import orjson
+from typer import Argument, Option
+
+from service.cli import options
+from service.cli.client import Client, RefusedError, connected
+from service.cli.inputs import read_table
+from service.cli.local_model import is_blank, spaced_words
+from service.cli.progress import counted, say, track
+from service.errors import UserError, excerpt
+from service.tables.reading import TableError, place
+from service.tables.table import Dialect, Table
+from service.text.tokeniser import tokenise
+
+_ITEMS_AT_ONCE = 5000
+_ITEM_PARAM = re.compile(r"items\[(\d+)\]")
+
+
+class _Item(NamedTuple):
+    line: int
+    fields: dict[str, Any]
+
+
+def load(
+    file: Annotated[Path, Argument(help="A table or a .txt list; - is standard input.")],
+    collection: Annotated[
+        str | None, Option(show_default="the file's name", help="It is created if it does not exist.")
+    ] = None,
+    id_column: Annotated[
+        str | None, Option(show_default="an id for each row", help="A row replaces the stored item with its id.")
+    ] = None,
+    url: Annotated[str, Option(envvar="PHRASEVEC_URL", help="The service.")] = "http://127.0.0.1:8000",
+    api_key: Annotated[str | None, Option(envvar="PHRASEVEC_API_KEY", help="The service's key.")] = None,
+    column: options.Column = None,
+    separator: options.Separator = None,
+    no_header: options.NoHeader = False,
+    composer: options.Composer = None,
+) -> None:
+    """Put a file's rows into a collection of a running service. The other columns become metadata."""
+    name = collection or re.sub(r"[^A-Za-z0-9_.-]+", "-", file.stem).strip("_.-")[:64]
+    if not name.strip("."):
+        raise UserError("name the collection with --collection")
+    table = read_table(file, Dialect(separator, not no_header), column)
+    items = _items(table, None if id_column is None else table.find(id_column, "--id-column"))
+
+    with connected(url, api_key) as client:
+        info = client.call("GET", "info")
+        if not info["splits_text"]:
+            for _, fields in items:
+                fields["tokens"] = [{"text": word} for word in spaced_words(fields["text"])]
+        route = f"collections/{quote(name, safe='', errors='replace')}"
+        client.call("PUT", route, {"composer": composer} if composer else None)
+        replaced = _send(client, route, file, list(_batches(items, info["limits"])))
+        count = client.call("GET", route)["count"]
+    replacing = f", replacing {counted(replaced, 'item')}" if replaced else ""
+    say(f"Loaded {counted(len(items), 'row')} into {name}{replacing}. It holds {counted(count, 'item')}.")
+
+
+def _items(table: Table, ids: int | None) -> list[_Item]:
+    """The whole file is read first, so that a fault in it stops the command before anything is sent."""
+    items: dict[str, _Item] = {}
+    blanks = 0
+    for line, cells in table.rows:
+        if is_blank(text := cells[table.text]):
+            blanks += 1
+            continue
+        metadata = {table.columns[i]: cell for i, cell in enumerate(cells) if cell and i not in (table.text, ids)}
+        item_id = _made_id(len(items) + 1, text, metadata) if ids is None else cells[ids]
+        if not item_id:
+            raise TableError(table.path, "the id is empty; fill it in, or leave out --id-column", line)
+        if item_id in items:
+            cause = f"the id {excerpt(item_id)} is also on line {items[item_id].line}"
+            raise TableError(table.path, f"{cause}; make the ids differ, or leave out --id-column", line)
+        items[item_id] = _Item(line, {"id": item_id, "text": text, "metadata": metadata})
+    if not items:
+        raise TableError(table.path, "there are no phrases to load")
+    if blanks:
+        say(f"{place(table.path)}: left out {counted(blanks, 'row')} with no phrase")
+    return list(items.values())
+
+
+def _made_id(number: int, text: str, metadata: Mapping[str, str]) -> str:
+    """The number keeps equal rows apart, and ties in the file's order. The hash keeps other files' rows apart.
+
+    These ids are stored, and loading a file again must find them, so this may never change.
+    """
+    contents = orjson.dumps([text, metadata], option=orjson.OPT_SORT_KEYS)
+    return f"{number:08}-{blake2b(contents, digest_size=6).hexdigest()}"
+
+
+def _batches(items: Sequence[_Item], limits: Mapping[str, int]) -> Iterator[list[_Item]]:
+    """As large as the service allows."""
+    most: tuple[int, ...] = (
+        min(_ITEMS_AT_ONCE, limits["max_candidates"]),
+        limits["max_request_characters"] // 2,  # tokens sent beside a text count too
+        limits["max_request_tokens"] // 2,
+        limits["max_body_bytes"] - len('{"items":[]}'),
+    )
+    batch: list[_Item] = []
+    room = most
+    for item in items:
+        text = item.fields["text"]
+        size = 1, len(text), len(tokenise(text)), len(orjson.dumps(item.fields)) + 1
+        if batch and any(needed > left for needed, left in zip(size, room, strict=True)):
+            yield batch
+            batch, room = [], most
+        batch.append(item)
+        room = tuple(left - needed for needed, left in zip(size, room, strict=True))
+    yield batch
+
+
+def _send(client: Client, route: str, file: Path, batches: Sequence[Sequence[_Item]]) -> int:
+    """Returns how many stored items were replaced."""
+    sent = replaced = 0
+    for batch in track(batches, "Loading"):
+        try:
+            replaced += client.call("POST", f"{route}/items", {"items": [item.fields for item in batch]})["replaced"]
+        except RefusedError as error:
+            message = str(error)
+            if found := _ITEM_PARAM.match(error.param or ""):
+                message = f"{place(file, batch[int(found[1])].line)}: {message.removeprefix(f'{error.param}: ')}"
+            if sent:
+                message += f". Loaded so far: {counted(sent, 'row')}, which loading the file again will not double"
+            raise UserError(message) from None
+        sent += len(batch)
+    return replaced
