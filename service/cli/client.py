@@ -65,8 +65,9 @@ def connected(url: str, key: str | None) -> Iterator[Client]:
         address = httpx.URL()
     if address.scheme not in ("http", "https") or not address.host:
         raise UserError(f"--url: {excerpt(url)} is not an address such as http://127.0.0.1:8000")
-    if key and not (key.isascii() and key.isprintable() and key == key.strip()):
-        raise UserError("--api-key: a key is ASCII text, with no space or line break around it")
+    key = (key or "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise UserError("--api-key: a key is ASCII text on one line")
     headers = {"Authorization": f"Bearer {key}"} if key else {}
     through_proxies = address.host not in ("localhost", "127.0.0.1", "::1")
     with httpx.Client(base_url=address, headers=headers, timeout=_TIMEOUT, trust_env=through_proxies) as http:

@@ -100,15 +100,15 @@ def _batches(items: Sequence[_Item], limits: Mapping[str, int]) -> Iterator[list
     """As large as the service allows."""
     most: tuple[int, ...] = (
         min(_ITEMS_AT_ONCE, limits["max_candidates"]),
-        limits["max_request_characters"] // 2,  # tokens sent beside a text count too
-        limits["max_request_tokens"] // 2,
+        limits["max_request_characters"],
+        limits["max_request_tokens"],
         limits["max_body_bytes"] - len('{"items":[]}'),
     )
     batch: list[_Item] = []
     room = most
     for item in items:
         text = item.fields["text"]
-        size = 1, len(text), len(tokenise(text)), len(orjson.dumps(item.fields)) + 1
+        size = 1, len(text), len(item.fields.get("tokens") or tokenise(text)), len(orjson.dumps(item.fields)) + 1
         if batch and any(needed > left for needed, left in zip(size, room, strict=True)):
             yield batch
             batch, room = [], most

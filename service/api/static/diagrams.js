@@ -2,12 +2,13 @@
 
 import { svg } from "./dom.js";
 
-const WORD_SIZE = 28;
-const NARROWEST_COLUMN = 88;
-const WORD_GAP = 30;
+const IS_NARROW = matchMedia("(width < 520px)").matches;
+const WORD_SIZE = IS_NARROW ? 20 : 30;
+const NARROWEST_COLUMN = IS_NARROW ? 68 : 100;
+const WORD_GAP = IS_NARROW ? 10 : 40;
+const BAR_WIDTH = IS_NARROW ? 44 : 64;
 const LEVEL_HEIGHT = 34;
-const BAR_WIDTH = 64;
-const SMALLEST_SCALE = 0.62; // below this the diagram scrolls instead
+const SMALLEST_SCALE = 0.7; // below this the diagram scrolls instead
 
 const ruler = document.createElement("canvas").getContext("2d");
 

@@ -1,0 +1,153 @@
+"""The page and the API reference, in a real browser."""
+
+import json
+import subprocess
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.programs import require
+from tests.servers import environment, running
+
+KEY = "a-key-for-tests"
+MARKUP = "<img src=x onerror=alert(1)> <b>it's</b>"
+QUIET_BROWSER = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = require("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+
+
+@pytest.fixture(scope="module")
+def locked(browser):
+    with running(api_key=KEY) as started:
+        yield started
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, and fails the test if it throws, breaks its own policy or asks another host for anything."""
+    page, faults = browser.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: "status of 4" in message.text or faults.append(message.text))
+
+    def open_page(server, path="/", width=1280):
+        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+        page.set_viewport_size({"width": width, "height": 900})
+        page.goto(server.url + path)
+        return page
+
+    yield open_page
+    page.close()
+    assert faults == []
+
+
+def settled(page, section):
+    expect(page.locator(section)).to_have_attribute("aria-busy", "false")
+    return page.locator(section)
+
+
+def figures(scope):
+    return [float(text) for text in scope.locator(".figure").all_text_contents()]
+
+
+def test_a_phrase_shows_its_arcs_weights_and_neighbours(visit, server):
+    page, phrase = visit(server), "the old truck driver"
+    settled(page, "#explore")
+    page.get_by_label("Phrase", exact=True).fill(phrase)
+    explore = settled(page, "#explore")
+    tokens = server.post("/compose", phrases=[phrase], explain=True)["results"][0]["tokens"]
+    assert explore.locator(".form").all_text_contents() == phrase.split()
+    assert sorted(explore.locator(".arc").all_text_contents()) == sorted(t["relation"] for t in tokens if t["head"])
+    assert explore.locator(".weight").all_text_contents() == [f"{token['weight']:.0%}" for token in tokens]
+    neighbors = server.post("/nearest", queries=[phrase], k=8, distinct=True)["results"][0]["neighbors"]
+    assert explore.locator("ol button").all_text_contents() == [neighbor["text"] for neighbor in neighbors]
+
+    page.get_by_label("Phrase", exact=True).fill("a " * 300)
+    expect(explore.get_by_role("alert")).to_contain_text("300 tokens, but the limit is 256")
+    expect(explore.locator(".parse")).to_have_count(0)
+
+
+def test_two_phrases_are_compared_and_a_list_is_matched(visit, server):
+    page, pair = visit(server), ["vast amount", "large quantity"]
+    settled(page, "#compare")
+    page.get_by_label("First phrase").fill(pair[0])
+    page.get_by_label("Second phrase").fill(pair[1])
+    composers = server.client.get("/info").json()["composers"]
+    scores = [server.post("/similarity", pairs=[pair], composer=name)["scores"][0] for name in composers]
+    assert figures(settled(page, "#compare")) == pytest.approx(scores, abs=6e-4)
+
+    page.get_by_label("Queries").fill("lorry driver\n\nCHEF\n")
+    page.get_by_role("textbox", name="Your list").fill("chef\n \ntruck driver")
+    match = settled(page, "#match")
+    assert match.locator("td bdi").all_text_contents() == ["truck driver", "chef"]
+    served = server.post("/nearest", queries=["lorry driver"], candidates=["chef", "truck driver"])
+    best, second = (neighbor["score"] for neighbor in served["results"][0]["neighbors"])
+    assert figures(match)[:2] == pytest.approx([best, best - second], abs=6e-4)
+    page.get_by_label("Score floor").press("End")
+    expect(match.locator("tr.below th")).to_have_text(["lorry driver"])
+
+
+def test_what_is_typed_stays_text_and_fits_a_narrow_screen(visit, server):
+    page, typed = visit(server, width=320), f"{MARKUP} {'x' * 80}"
+    settled(page, "#explore")
+    for field in page.get_by_role("textbox").all():
+        field.fill(typed)
+    assert settled(page, "#match").locator("bdi").all_text_contents() == [typed, typed]
+    assert "".join(settled(page, "#explore").locator(".form").all_text_contents()) == typed.replace(" ", "")
+    expect(page.locator("main img, main b")).to_have_count(0)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_the_keyboard_alone_gives_the_key_and_follows_a_neighbour(visit, locked):
+    page = visit(locked)
+    for key, cue in [("wrong", "This service needs its key"), (KEY, "The service refused that key")]:
+        expect(page.get_by_text(cue)).to_be_visible()
+        page.keyboard.type(key)
+        page.keyboard.press("Enter")
+    first = settled(page, "#explore").locator("ol button").first
+    neighbour = first.text_content()
+    for _ in range(15):
+        if first.evaluate("button => button === document.activeElement"):
+            break
+        page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#phrase")).to_have_value(neighbour)
+    expect(page.locator("#phrase")).to_be_focused()
+    assert page.evaluate("localStorage.length + document.cookie + location.search") == "0"
+
+
+def test_every_example_in_the_reference_runs(visit, locked):
+    page = visit(locked, "/docs", width=320)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.locator("#get-info").get_by_role("button").click()
+    page.get_by_label("API key").fill(KEY)
+    page.keyboard.press("Enter")
+
+    paths = locked.client.get("/openapi.json").json()["paths"]
+    routes = [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]
+    assert page.locator(".route h2").all_text_contents() == routes
+    for place in sorted(range(len(routes)), key=lambda place: routes[place].startswith("DELETE")):
+        section = page.locator(".route").nth(place)
+        section.get_by_role("button").press("Enter")
+        assert section.get_by_role("status").text_content().startswith("20"), routes[place]
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+    compose = page.locator("#post-compose")
+    compose.get_by_label("Body").fill(json.dumps({"phrases": ["it's $HOME"], "explain": True}))
+    require("curl")
+    command = compose.locator("details pre").text_content()
+    env = environment(api_key=KEY) | {"no_proxy": "*"}
+    reply = json.loads(subprocess.run(command, shell=True, env=env, capture_output=True).stdout)
+    assert [token["text"] for token in reply["results"][0]["tokens"]] == ["it", "'s", "$", "home"]
+
+
+@pytest.mark.parametrize("path", ["/static/missing.js", "/static/..%2Fapp.py", "/static/"])
+def test_only_the_pages_own_files_are_served(server, path):
+    reply = server.client.get(path)
+    assert (reply.status_code, reply.json()["error"]["code"]) == (404, "not_found")
