@@ -2,15 +2,16 @@
 
 import sys
 
+from service.cli.running import run
+
 
 def main() -> None:
     try:
         from training.cli import app
+
+        run(app)
     except ModuleNotFoundError as error:
         sys.exit(f"error: training needs {error.name}; install phrasevec with its `train` extra")
-    from service.cli.running import run
-
-    run(app)
 
 
 if __name__ == "__main__":

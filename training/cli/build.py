@@ -1,28 +1,13 @@
 """phrasevec-train build"""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 from service.cores import usable_cores
-from service.errors import UserError
 from training.cli.options import AsJson, Columns, listed
-from training.corpus.sources import find_files
-from training.evaluation.benchmarks import dev_and_test_texts
-from training.pairs import read_pairs
-from training.pipeline.executors import open_workspace
-from training.pipeline.publishing import check_destination, publish
-from training.pipeline.workspace import Workspace
-from training.recipes.build import CorpusBuild
-from training.recipes.planning import plan
-from training.recipes.recipe import CorpusRecipe, checked, merged, read_recipe
-from training.recipes.results import Examiner
-from training.recipes.supervision import read_labelled
-from training.vectors.files import read_vectors
 
 DEFAULT_CACHE = Path.home() / ".cache" / "phrasevec"
 
@@ -61,49 +46,9 @@ def build(
     ] = None,
 ) -> None:
     """Build a model that `phrasevec serve --model` serves. Run it again to go on after a stop."""
-    fields = merged(read_recipe(recipe), {"corpus": {"spacy_model": spacy_model}} if spacy_model else {})
-    check_destination(out)
-    opening = partial(open_workspace, cache, workers, scheduler)
-    if fields.get("method") == "distil":
-        if corpus or vectors or pairs or choices or test or benchmarks:
-            raise UserError(
-                f"{recipe} is a distil recipe, which names its own files; give only their folder, as --data"
-            )
-        _distil(fields, recipe, data or Path(), opening, out)
-        return
-    settings = checked(CorpusRecipe, fields, recipe)
-    if not corpus or data:
-        raise UserError(f"the recipe {recipe} takes its text from --corpus" + ", not --data" * bool(data))
+    from training.recipes.running import Run
 
-    # Every file but the corpus is read first, so that a fault in one costs no time.
-    files = find_files(corpus)
-    labelled = read_labelled(pairs or (), listed(columns), choices or ())
-    tests = {str(path): read_pairs(path, listed(columns)) for path in test or ()}
-    scored = [text for file in tests.values() for pair in file.phrases for text in pair]
-    scored += dev_and_test_texts(benchmarks) if benchmarks else ()
-    composers = plan(settings, labelled, scoring=bool(scored))
-    table = read_vectors(vectors) if vectors else None
-    with opening() as workspace:
-        stages = CorpusBuild(settings, workspace, files, table, labelled, scored)
-        model, students = stages.model(composers)
-        publish(model, out)
-        if scored:
-            examiner = Examiner(model.vocabulary, model.parser, model.description)
-            encoders = {name: examiner.encoder(student) for name, student in students.items()}
-            if "targets" in settings.objectives:
-                encoders.setdefault("corpus", examiner.corpus_encoder(stages.observed.value))
-            examiner.report(encoders, tests, benchmarks).show(as_json=as_json)
-
-
-def _distil(
-    fields: dict[str, Any], name: str, data: Path, opening: Callable[[], AbstractContextManager[Workspace]], out: Path
-) -> None:
-    try:
-        from training.distil.build import DistilBuild
-        from training.distil.recipe import DistilRecipe
-
-        settings = checked(DistilRecipe, fields, name)
-        with opening() as workspace:
-            publish(DistilBuild(settings, data, workspace).model(), out)
-    except ModuleNotFoundError as error:  # the teacher is imported only when a text is new to the cache
-        raise UserError(f"{name} needs {error.name}; install phrasevec with its `teacher` extra") from None
+    learning = corpus or (), vectors, pairs or (), choices or (), spacy_model, data
+    run = Run(recipe, out, *learning, test or (), benchmarks, listed(columns), cache, workers, scheduler)
+    if report := run.finish():
+        report.show(as_json=as_json)

@@ -25,7 +25,7 @@ class WeightedSum:
 
     @property
     def params(self) -> list[Param]:
-        return [self.alpha, self.bias]
+        return [self.alpha, self.bias] if self._features.templates else []  # the sum has nothing to learn
 
     def forward(self, forest: Forest, vectors: Floats) -> tuple[Floats, Backprop]:
         # Row 0 stands for a feature that is absent or was dropped.
@@ -36,8 +36,9 @@ class WeightedSum:
         def backprop(d_outputs: Floats) -> Floats:
             d_weighted = back_pool(d_outputs)
             d_lambdas = d_weighted * vectors
-            finish_features(d_lambdas)
-            self.bias.add(d_lambdas.sum(axis=0))
+            if self.params:
+                finish_features(d_lambdas)
+                self.bias.add(d_lambdas.sum(axis=0))
             return d_weighted * lambdas
 
         return outputs, backprop

@@ -28,7 +28,7 @@ from training.parser.fitting import fit_and_report
 from training.pipeline.fragments import collect_fragments, describe
 from training.pipeline.parsing import Corpus, parse_corpus
 from training.pipeline.survey import survey_corpus
-from training.pipeline.tally import Tally
+from training.pipeline.tally import add_up
 from training.pipeline.workspace import Done, Workspace, fingerprint
 from training.progress import say
 from training.recipes.composers import new_composer
@@ -43,7 +43,6 @@ from training.vectors.spelling import fit_spelling
 from training.vectors.table import WordTable
 
 _LEXICON_SHARDS = 12
-_MOST_USES = 2_000_000
 _LEAST_WORDS = 10
 
 
@@ -109,10 +108,8 @@ class CorpusBuild:
     @cached_property
     def census(self) -> Done[Census]:
         def count(_: Path) -> Counter[Use]:
-            with Tally[Use](self.workspace.folder, _MOST_USES) as tally:
-                for part in self.corpus.map("census", partial(count_uses, splits_text=self.splits_text)):
-                    tally.add(part)
-                return tally.finish()
+            parts = self.corpus.map("census", partial(count_uses, splits_text=self.splits_text))
+            return add_up(parts, self.workspace.folder)
 
         uses, key = self.workspace.stage("census", [self.corpus.key, self.splits_text], count)
         census = Census(uses, self.corpus.tokens)

@@ -10,9 +10,7 @@ from service.text.forest import Forest, Layout
 from training.corpus.numbering import Numbered, Numbering
 from training.corpus.parsed import ParsedShard
 from training.pipeline.parsing import Corpus
-from training.pipeline.tally import Tally
-
-_MOST_ARCS = 3_000_000
+from training.pipeline.tally import add_up
 
 
 class Arcs(NamedTuple):
@@ -41,10 +39,7 @@ def choose_phrases(
     corpus: Corpus, numbering: Numbering, phrasal: Bools, least_count: int, most: int, most_others: int
 ) -> Phrases:
     """The commonest pairs whose tags are both `phrasal`, and the commonest of the others."""
-    with Tally[int](corpus.workspace.folder, _MOST_ARCS) as tally:
-        for part in corpus.map("phrases", partial(_count_arcs, numbering=numbering)):
-            tally.add(part)
-        counted = tally.finish()
+    counted = add_up(corpus.map("phrases", partial(_count_arcs, numbering=numbering)), corpus.workspace.folder)
     codes, counts = (np.fromiter(column, np.int64, len(counted)) for column in (counted, counted.values()))
     pairs = np.unravel_index(codes, _shape(numbering))[0]
     order = np.lexsort((codes, -counts, pairs))

@@ -41,7 +41,7 @@ def count_contexts(
     return [counts[start : start + BLOCK_ROWS] for start in range(0, shape[0], BLOCK_ROWS)]
 
 
-def add_up(shards: Iterable[Blocks]) -> Blocks:
+def sum_blocks(shards: Iterable[Blocks]) -> Blocks:
     """Adding to the total costs as much as the total is large, so shards first gather in a smaller one."""
     total: Blocks = []
     recent: Blocks = []

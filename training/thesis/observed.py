@@ -17,7 +17,7 @@ from training.pipeline.parsing import Corpus
 from training.progress import say
 from training.settings import Section
 from training.thesis.arcs import Phrases, choose_phrases
-from training.thesis.counting import Blocks, add_up, count_contexts, to_positive_pmi
+from training.thesis.counting import Blocks, count_contexts, sum_blocks, to_positive_pmi
 from training.thesis.em_pca import em_pca
 from training.vectors.table import WordTable
 
@@ -74,7 +74,7 @@ def count_corpus(corpus: Corpus, census: Census, description: Description, setti
         content=numbering.is_tag(classes.content),
         window=settings.window,
     )
-    blocks = add_up(corpus.map("counting", count))
+    blocks = sum_blocks(corpus.map("counting", count))
     to_positive_pmi(blocks, len(lemmas))
     return Counted(lemmas, phrases, blocks)
 

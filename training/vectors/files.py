@@ -18,8 +18,8 @@ from training.vectors.table import WordTable
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 _HEADER = re.compile(r"\s*([0-9]{1,12})\s+([0-9]{1,6})\s*")
-_HEADED = re.compile(rb"[0-9]+ [0-9]+ *\n[^ ]* (.{8,400})", re.DOTALL)
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_FIRST_VECTOR = re.compile(rb"[0-9]+ [0-9]+ *\n[^ \t]* (.*)", re.DOTALL)
+_DIGITS = re.compile(rb"[ -~]{12}|[-+.0-9e]+ [-+.0-9e ]+\r?\n")
 _BLANKS = re.compile(r"[ \t]+")  # other spaces occur as words
 
 
@@ -70,8 +70,8 @@ def _some(words: Sequence[str]) -> str:
 
 def _is_binary(start: bytes) -> bool:
     """word2vec's two formats have one header. In the text, a word is followed by digits."""
-    if headed := _HEADED.match(start):
-        return bool(_CONTROL.search(headed[1])) or not headed[1][:4].isascii()
+    if headed := _FIRST_VECTOR.match(start):
+        return not _DIGITS.match(headed[1])
     return start.startswith(_FASTTEXT_MAGIC)
 
 

@@ -25,7 +25,7 @@ _NEVER_THINNED = 20  # occurrences, so that a small corpus keeps its ordinary wo
 class SkipGramSettings(Section):
     """The language-model objectives take the same window, negatives and thinning."""
 
-    epochs: PositiveInt = 3
+    epochs: PositiveInt = 2
     least_tokens: NonNegativeInt = 1_000_000  # a small corpus gets more epochs, until it has been read this much
     window: PositiveInt = 5
     negatives: PositiveInt = 5

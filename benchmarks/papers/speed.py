@@ -1,0 +1,117 @@
+"""Training speed and memory. The fits run on made-up examples of the papers' sizes, and counting on a real corpus."""
+
+import argparse
+import resource
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from multiprocessing import get_context
+from time import perf_counter, process_time
+
+import numpy as np
+
+from benchmarks.papers.common import flags, only, stages
+from service.arrays import Floats, Ints, unit
+from service.composers.keys import Inventory
+from service.text.forest import Forest, Layout
+from training.fct.windows import Windows
+from training.recipes.composers import new_composer
+from training.recipes.recipe import CorpusRecipe, Step, read_recipe
+from training.recipes.student import Contexts, Examples, Student, Targets
+from training.recipes.supervision import Tasks
+from training.thesis.observed import count_corpus, reduce
+
+DIM, WORDS, TAGS, RELATIONS = 200, 50_000, 17, 31
+THESIS_PHRASES, THESIS_EXAMPLES = 16_845, 175_899
+FCT_EXAMPLES = 100_000
+INVENTORY = Inventory(WORDS + 1, TAGS + 1, RELATIONS + 1, np.arange(WORDS + 1) % 450, np.arange(TAGS + 1) % 2)
+
+rng = np.random.default_rng(0)
+
+
+def zipf(size: int, *shape: int) -> Ints:
+    chances = 1 / np.arange(10, size + 10)
+    return rng.choice(size, shape, p=chances / chances.sum())
+
+
+def made_up(lengths: Ints) -> Forest:
+    """Each phrase's last word is its head."""
+    layout = Layout(lengths)
+    columns = (zipf(size, len(layout.indices)) for size in (WORDS, TAGS, RELATIONS))
+    return Forest(layout, next(columns), next(columns), layout.indices + layout.remaining, next(columns))
+
+
+def vectors(count: int) -> Floats:
+    return unit(rng.standard_normal((count, DIM), np.float32))
+
+
+def timed_fit(recipe: str, words: Floats, phrases: Forest, step: Step, examples: Examples) -> tuple[float, int]:
+    """The seconds and the epochs that the recipe's first composer takes."""
+    settings = CorpusRecipe.model_validate(read_recipe(recipe)).composers[0]
+    student, started = Student(new_composer(settings, DIM, INVENTORY, [phrases]), words), perf_counter()
+    epochs = len(student.after(step, examples, recipe).losses)
+    return perf_counter() - started, epochs
+
+
+def thesis(_: argparse.Namespace) -> None:
+    step = CorpusRecipe.model_validate(read_recipe("thesis")).composers[0].steps[0]
+    words, phrases = vectors(WORDS), made_up(np.full(THESIS_PHRASES, 2))
+    targets = unit(words[phrases.words].reshape(-1, 2, DIM).sum(axis=1) + vectors(THESIS_PHRASES))
+    rows = np.concatenate([np.arange(THESIS_PHRASES), zipf(THESIS_PHRASES, THESIS_EXAMPLES - THESIS_PHRASES)])
+    weighted = Targets(phrases, targets, np.bincount(rows).astype(np.float32))
+    seconds, epochs = timed_fit("thesis", words, phrases, step, only(targets=weighted))
+    print(
+        f"thesis, {THESIS_EXAMPLES:,} examples as {THESIS_PHRASES:,} weighted phrases: {seconds:.0f} s, {epochs} epochs"
+    )
+    repeated = Targets(phrases.select(rows), targets[rows], np.ones(len(rows), np.float32))
+    two_epochs = step.model_copy(update={"epochs": 2, "batch": 10 * step.batch})  # as many steps an epoch
+    seconds, epochs = timed_fit("thesis", words, phrases, two_epochs, only(targets=repeated))
+    print(f"thesis, each example a row of its own: {seconds / epochs:.1f} s an epoch")
+
+
+def fct(_: argparse.Namespace) -> None:
+    language_model, task = CorpusRecipe.model_validate(read_recipe("fct")).composers[0].steps
+    words, bigrams = vectors(WORDS), made_up(np.full(FCT_EXAMPLES, 2))
+    windows = Windows(bigrams, zipf(WORDS, FCT_EXAMPLES, 6).astype(np.int32))  # the mean of a window of 5
+    contexts = Contexts(windows, np.bincount(windows.contexts.ravel(), minlength=WORDS), vectors(WORDS), 5)
+    phrases = made_up(np.repeat([1, 2], [10_000, FCT_EXAMPLES]))
+    pairs = np.stack([10_000 + np.arange(FCT_EXAMPLES), zipf(10_000, FCT_EXAMPLES)], axis=1)
+    tasks = Tasks(phrases, np.arange(10_000), pairs, pairs, rng.random(FCT_EXAMPLES, np.float32), pairs[:0])
+    for step, name in ((language_model, "nce"), (language_model, "hierarchical"), (task, "ranking"), (task, "binary")):
+        once = step.model_copy(update={"objectives": [name], "epochs": 1, "least_steps": 0})
+        seconds, _epochs = timed_fit("fct", words, bigrams, once, only(contexts=contexts, tasks=tasks))
+        print(f"FCT, {name}, words tuned, batches of {step.batch}: {FCT_EXAMPLES / seconds:,.0f} examples a second")
+
+
+def counting(arguments: argparse.Namespace) -> None:
+    """Each size gets a new process, so that its peak memory is its own."""
+    for share in (10, 1):
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            print(pool.submit(_count, arguments, share).result())
+
+
+def _count(arguments: argparse.Namespace, share: int) -> str:
+    arguments.workers = 1  # in this process
+    with stages("thesis", arguments) as build:
+        corpus, settings = build.corpus.sample(len(build.corpus.shards) // share), build.recipe.counting
+        census, description = replace(build.census.value, tokens=corpus.tokens), build.description
+        started = process_time()
+        counted = count_corpus(corpus, census, description, settings)
+        middle = process_time()
+        reduce(counted, DIM, settings)
+    seconds = f"counting {middle - started:.0f} s, EM-PCA {process_time() - middle:.0f} s of CPU"
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    return f"{corpus.tokens:,} tokens: {seconds}, {sum(b.nnz for b in counted.blocks):,} cells, peak {peak:.2f} GB"
+
+
+def main() -> None:
+    parts: dict[str, Callable[[argparse.Namespace], None]] = {"thesis": thesis, "fct": fct, "counting": counting}
+    parser = flags(__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    arguments = parser.parse_args()
+    for name in arguments.only:
+        parts[name](arguments)
+
+
+if __name__ == "__main__":
+    main()

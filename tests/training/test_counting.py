@@ -1,0 +1,134 @@
+"""The array code that reads a corpus, against plain loops over the same sentences."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array, vstack
+
+from service.text.forest import Forest
+from tests import treebank
+from training.corpus import conllu
+from training.pipeline.executors import open_workspace
+from training.recipes.build import CorpusBuild
+from training.recipes.recipe import CorpusRecipe, merged, read_recipe
+from training.thesis import counting
+from training.thesis.em_pca import em_pca
+from training.thesis.observed import CountingSettings, count_corpus
+
+SENTENCES = treebank.sentences(400)
+CONTENT = ("NOUN", "ADJ", "VERB")
+
+
+@pytest.fixture
+def stages(toy_corpus, tmp_path, monkeypatch):
+    """Several shards, and several blocks of rows."""
+    monkeypatch.setattr(conllu, "SHARD_LINES", 500)
+    monkeypatch.setattr(counting, "BLOCK_ROWS", 50)
+    with open_workspace(tmp_path, 1) as workspace:
+
+        def make(scored=(), **changes):
+            recipe = CorpusRecipe.model_validate(merged(read_recipe(str(treebank.RECIPE)), changes))
+            return CorpusBuild(recipe, workspace, [toy_corpus], scored=scored)
+
+        yield make
+
+
+def spelled(forest: Forest, words):
+    return [tuple(words[i] for i in ids) for ids in np.split(forest.words, forest.layout.offsets[1:-1])]
+
+
+def test_counts_and_pmi_equal_a_plain_count(stages):
+    rows, seen = Counter(), Counter()
+    for sentence in SENTENCES:
+        arcs = [sorted((i, word[3] - 1)) for i, word in enumerate(sentence) if word[3] and word[2] != "PUNCT"]
+        for places in [[i] for i in range(len(sentence))] + arcs:
+            key = tuple(sentence[i][1] for i in places)
+            seen[key] += 1
+            for i, (_, lemma, tag, *_) in enumerate(sentence):
+                if tag in CONTENT and i not in places and places[0] - 2 <= i <= places[-1] + 2:
+                    rows[key, lemma] += 1
+
+    build = stages()
+    lemmas, phrases, blocks = count_corpus(
+        build.corpus, build.census.value, build.description, CountingSettings(window=2)
+    )
+    pairs = spelled(phrases.trees, lemmas)
+    assert len(build.corpus.shards) > 5
+    assert dict(zip(pairs, phrases.counts, strict=True)) == {k: n for k, n in seen.items() if len(k) == 2 and n >= 2}
+    contexts = [lemma for lemma, _ in build.census.value.lemmas(CONTENT).most_common()]
+    counts = np.array([[rows[key, context] for context in contexts] for key in [*zip(lemmas), *pairs]])
+    chances = counts[: len(lemmas)].sum(axis=0) / counts[: len(lemmas)].sum()
+    ratios = counts / counts.sum(axis=1, keepdims=True).clip(1) / chances
+    np.testing.assert_allclose(vstack(blocks).toarray(), np.log(ratios.clip(1)), atol=1e-5)
+
+
+def test_the_phrase_threshold_scales_with_the_corpus():
+    assert [CountingSettings().least_count(n) for n in (20_000, 38_000_000, 3_800_000_000)] == [2, 10, 1000]
+
+
+def test_em_pca_finds_the_axes_of_an_exact_svd():
+    rng = np.random.default_rng(0)
+    rows = (
+        (rng.random((300, 40)) < 0.2) * (1 + rng.random((300, 40))) * 0.8 ** np.arange(40) @ rng.random((40, 40)) ** 9
+    )
+    blocks = [csr_array(block) for block in np.array_split(rows.astype(np.float32), 7)]
+    project = em_pca(blocks, 5, rng, most_rounds=200, tolerance=0)
+    left, values, right = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
+    signs = np.sign((project.axes * right[:5].T).sum(axis=0))
+    np.testing.assert_allclose(project.axes * signs, right[:5].T, atol=5e-3)
+    np.testing.assert_allclose(project(vstack(blocks)) * signs, left[:, :5] * values[:5], atol=1e-2)
+
+
+def test_targets_keep_their_relation_and_leave_out_what_is_scored(stages):
+    build = stages()
+    phrases = spelled(build.targets.phrases, build.table.value.words)
+    adjectives = {word[1] for sentence in SENTENCES for word in sentence if word[2] == "ADJ"}
+    row = next(row for row, (left, _) in enumerate(phrases) if left in adjectives)
+    tree = build.targets.phrases.select(np.array([row]))
+    assert [build.description.relations[relation] for relation in tree.relations] == ["amod", "root"]
+    assert tree.heads.tolist() == [1, 1]
+    strict = stages(scored=[" ".join(reversed(phrases[row])).upper()])
+    assert set(spelled(strict.targets.phrases, strict.table.value.words)) == set(phrases) - {phrases[row]}
+
+
+def test_windows_are_subtrees_with_the_words_beside_them(stages):
+    expected = Counter()
+    for sentence in SENTENCES:
+        for start, end in ((i, i + length) for length in (2, 3) for i in range(len(sentence) - length + 1)):
+            span = sentence[start:end]
+            roots = [word for word in span if not start < word[3] <= end]
+            if len(roots) == 1 and roots[0][2] == "NOUN":
+                heads = tuple(i if word is roots[0] else word[3] - 1 - start for i, word in enumerate(span))
+                beside = sentence[start - 1][0] if start else None, sentence[end][0]
+                expected[tuple(word[0] for word in span), heads, beside] += 1
+
+    build = stages(windows={"longest": 3}, skipgram={"window": 1, "thinning": 1})
+    (phrases, contexts), words = build.contexts.windows, [*build.table.value.words, None]
+    heads = map(tuple, np.split(phrases.heads - phrases.layout.starts, phrases.layout.offsets[1:-1]))
+    beside = ((words[before], words[after]) for before, after in contexts)
+    assert Counter(zip(spelled(phrases, words), heads, beside, strict=True)) == expected
+
+
+def test_skip_gram_groups_topics_and_goes_on_after_a_kill(stages, tmp_path, monkeypatch):
+    from gensim.models import Word2Vec
+
+    changes = {"words": {"source": "skipgram"}, "skipgram": {"epochs": 8, "least_tokens": 0, "thinning": 1}}
+    words, rows, _ = stages(**changes).table.value
+    dog, cat, bank = (
+        rows[words.index(word)] / np.linalg.norm(rows[words.index(word)]) for word in ("dog", "cat", "bank")
+    )
+    assert dog @ cat > dog @ bank
+
+    next(tmp_path.glob("stages/skip-gram*")).unlink()
+    train, shards = Word2Vec.train, len(stages().corpus.shards)
+
+    def limit(calls):
+        allowed = iter(range(calls))
+        monkeypatch.setattr(Word2Vec, "train", lambda *args, **kwargs: (next(allowed), train(*args, **kwargs)))
+
+    limit(5 * shards + 2)
+    with pytest.raises(StopIteration):
+        stages(**changes).table  # noqa: B018
+    limit(3 * shards)
+    np.testing.assert_array_equal(stages(**changes).table.value.rows, rows)
