@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, Field, NonNegativeFloat, PositiveFloat, PositiveInt, SecretStr, field_validator
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from service.cores import inference_threads
@@ -42,7 +42,7 @@ class Settings(BaseSettings, Limits):
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     model: Path | None = None
     threads: PositiveInt = Field(default_factory=inference_threads)
-    drain_seconds: NonNegativeFloat = 1
+    drain_seconds: NonNegativeInt = 1
     stop_seconds: PositiveInt = 20
 
     data_dir: Path = user_data_path("phrasevec", appauthor=False)

@@ -22,6 +22,7 @@ from service.api.collection_schemas import (
 )
 from service.api.errors import json_response
 from service.api.json_route import JsonRoute
+from service.api.metadata import refuse_rounded_integers
 from service.api.reader import over_limit
 from service.api.schemas import NAME_PATTERN, Tokens
 from service.collections.items import Item
@@ -167,6 +168,7 @@ def _read_items(new: Sequence[NewItem], call: Call) -> tuple[list[Item], list[Ph
             remedy = "send each id once (it defaults to the text)"
             raise InputError(f"{cause}; {remedy}", param=f"items[{i}].id", code="duplicate_id")
         items.append(item)
+    refuse_rounded_integers(items, call.body)
     return items, phrases
 
 

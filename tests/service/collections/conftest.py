@@ -1,0 +1,42 @@
+from dataclasses import replace
+
+import pytest
+
+from service.model.folder import default_folder, read_model, write_model
+from tests.postgres import running_postgres
+from tests.servers import running
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def models(tmp_path_factory):
+    """Two models whose `main` composers differ. Only the old one has `extra`. With no lexicon, they start quickly."""
+    model = read_model(default_folder())
+    description = model.description.model_copy(update={"default_composer": "main"})
+    lineups = {"old": {"main": "dependency", "extra": "fct"}, "new": {"main": "add"}}
+    folders = {name: tmp_path_factory.mktemp(name) for name in lineups}
+    for name, lineup in lineups.items():
+        composers = {alias: model.composers[real] for alias, real in lineup.items()}
+        lexicon = [model.lexicon[0], model.lexicon[-1]]
+        write_model(replace(model, description=description, composers=composers, lexicon=lexicon), folders[name])
+    return folders
+
+
+@pytest.fixture(scope="session", params=["embedded", "postgres"])
+def new_store(request, tmp_path_factory):
+    """Makes the settings of an empty store."""
+    if request.param == "embedded":
+        return lambda: {"data_dir": tmp_path_factory.mktemp("data")}
+    server = request.getfixturevalue("postgres")
+    return lambda: {"database_url": server.new_database(), "hnsw_min_items": 1000}
+
+
+@pytest.fixture(scope="session")
+def service(new_store, models):
+    with running(model=models["old"], **new_store()) as started:
+        yield started
