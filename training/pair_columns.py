@@ -17,6 +17,11 @@ _PHRASE_NAME = re.compile(
     r"(?:(?:para)?phrase|text|term|word|sent(?:ence)?|question|title|name|synonym|alias|variant|string|col(?:umn)?)"
     r"(?:[12ab]|one|two|left|right)?"
 )
+_HEADING = re.compile(rf"{_PHRASE_NAME.pattern}|\w+(?:phrase|text|term|title|name|description)")
+_SECOND_NAME = re.compile(
+    r"(?:phrase|text|term|word|sent|sentence|question|title|name)?(?:b|2|right)|second\w*|target\w*"
+    r"|paraphrase|positive|candidate|synonym"
+)
 _RATING_NAME = re.compile(
     r"\w*(?:score|rating|similarity|relatedness|judge?ment)\w*|sim|label|gold|grade|similar|match"
     r"|is(?:duplicate|paraphrase|match|similar)"
@@ -67,7 +72,8 @@ class PairTable:
             raise TableError(self._path, f"expected two columns of phrases, found {self._list(phrases)}; {_CHOOSE}")
         if len(ratings) > 1:
             raise TableError(self._path, f"the rating could be in any of columns {self._list(ratings)}; {_CHOOSE}")
-        return phrases + ratings
+        seconds = self._named(phrases, _SECOND_NAME)
+        return sorted(phrases, key=seconds.__contains__) + ratings
 
     def cells(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows]
@@ -117,7 +123,7 @@ def _header_row(rows: Sequence[Row], names: Sequence[str]) -> int | None:
             return index if is_numbering else found
         if (
             (names and set(names) <= set(own))
-            or sum(bool(_PHRASE_NAME.fullmatch(name)) for name in own) >= 2
+            or sum(bool(_HEADING.fullmatch(name)) for name in own) >= 2
             or any(_RATING_NAME.fullmatch(name) or _ID_NAME.fullmatch(name) for name in own if widest > 2)
             or any(is_number and _is_word(name) for is_number, name in zip(numeric, own, strict=False))
         ):

@@ -7,6 +7,7 @@ spec:
   selector:
     matchLabels:
       app.kubernetes.io/name: phrasevec
+  progressDeadlineSeconds: 1800 # as long as the startup probe waits
   strategy:
     rollingUpdate:
       maxUnavailable: 0
@@ -55,12 +56,13 @@ spec:
             # After SIGTERM the pod fails /ready, but goes on answering until proxies have stopped sending to it.
             - name: PHRASEVEC_DRAIN_SECONDS
               value: "10"
+          # After a change of model, a pod composes the collections again before it opens its port.
           startupProbe:
             httpGet:
               path: /health
               port: http
-            periodSeconds: 2
-            failureThreshold: 60
+            periodSeconds: 3
+            failureThreshold: 600
           readinessProbe:
             httpGet:
               path: /ready

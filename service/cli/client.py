@@ -15,12 +15,6 @@ _BUSY = (429, 503)
 _TIMEOUT = httpx.Timeout(300, connect=10)
 
 
-class RefusedError(UserError):
-    def __init__(self, message: str, param: str | None = None) -> None:
-        super().__init__(message)
-        self.param = param
-
-
 class Client:
     def __init__(self, http: httpx.Client) -> None:
         self._http = http
@@ -35,16 +29,16 @@ class Client:
             wait = reply.headers.get("Retry-After", "")
             time.sleep(attempt * (int(wait) if wait.isdecimal() else 1))
         if reply.status_code == 401:
-            raise RefusedError(f"{self._address} needs its key; give the right one in --api-key or PHRASEVEC_API_KEY")
+            raise UserError(f"{self._address} needs its key; give the right one in --api-key or PHRASEVEC_API_KEY")
         try:
             contents = orjson.loads(reply.content)
             if reply.is_success:
                 return contents
-            message, param = contents["error"]["message"], contents["error"]["param"]
+            message = contents["error"]["message"]
         except (orjson.JSONDecodeError, KeyError, TypeError):
             status = f"{reply.status_code} {reply.reason_phrase}"
-            raise RefusedError(f"{self._address} answered {status}, and not as phrasevec does; check --url") from None
-        raise RefusedError(message, param)
+            raise UserError(f"{self._address} answered {status}, and not as phrasevec does; check --url") from None
+        raise UserError(message)
 
     def _send(self, method: str, path: str, body: object) -> httpx.Response:
         try:
@@ -54,7 +48,7 @@ class Client:
             return self._http.request(method, path, content=orjson.dumps(body), headers=headers)
         except httpx.HTTPError as error:
             remedy = "start one with `phrasevec serve`, or check --url"
-            raise RefusedError(f"no answer from a service at {self._address} ({error}); {remedy}") from None
+            raise UserError(f"no answer from a service at {self._address} ({error}); {remedy}") from None
 
 
 @contextmanager

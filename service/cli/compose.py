@@ -41,7 +41,7 @@ def compose(
     if explain and suffix == ".npy":
         raise UserError("--explain needs JSON Lines; a .npy file holds only vectors")
     check_destination(out, file)
-    entries = typed_or_read(phrases, "phrase", file, Dialect(separator, not no_header), column)
+    entries = typed_or_read(phrases, "phrase", file, Dialect(separator, not no_header), column, out)
     model = LocalModel(folder, composer)
 
     count = 0

@@ -26,14 +26,14 @@ def read_table(
 ) -> Table:
     """Open a table, and say what was guessed about it."""
     table = open_table(path, dialect, column, flag, likely=likely)
-    if table.skipped_to:
-        say(f"{place(path)}: the header is on line {table.skipped_to}; what is above it is left out")
-    if len(table.columns) > 1 and not column:
-        say(f"{place(path)}: the phrases are in column {excerpt(table.columns[table.text])}")
+    for guess in table.guesses:
+        say(f"{place(path)}: {guess}")
     return table
 
 
-def tracked_rows(table: Table, doing: str) -> Iterator[Row]:
+def tracked_rows(table: Table, doing: str, out: Path | None) -> Iterator[Row]:
+    if out is None and sys.stdout.isatty():  # the results would run through the bar
+        return table.rows
     # A pipe can be read only once, so its length stays unknown.
     is_file = table.path != STANDARD_INPUT and table.path.is_file()
     total = sum(1 for _ in read_lines(table.path)) if is_file and sys.stderr.isatty() else None
@@ -56,7 +56,12 @@ def typed(texts: Sequence[str], noun: str) -> list[Entry]:
 
 
 def typed_or_read(
-    texts: Sequence[str] | None, noun: str, path: Path | None, dialect: Dialect, column: str | None
+    texts: Sequence[str] | None,
+    noun: str,
+    path: Path | None,
+    dialect: Dialect,
+    column: str | None,
+    out: Path | None = None,
 ) -> Iterable[Entry]:
     """The arguments, or else the file, or else standard input."""
     if texts and path:
@@ -66,7 +71,7 @@ def typed_or_read(
     if path is None and sys.stdin.isatty():
         raise UserError(f"give a {noun} as an argument, in a file with --input, or through a pipe")
     table = read_table(path or STANDARD_INPUT, dialect, column)
-    return (entry_of(table, row) for row in tracked_rows(table, "Reading"))
+    return (entry_of(table, row) for row in tracked_rows(table, "Composing", out))
 
 
 def chunks(items: Iterable[T], size: int = _ROWS_AT_ONCE) -> Iterator[list[T]]:

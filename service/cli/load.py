@@ -1,7 +1,8 @@
 """phrasevec load"""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -11,9 +12,8 @@ import orjson
 from typer import Argument, Option
 
 from service.cli import options
-from service.cli.client import Client, RefusedError, connected
 from service.cli.inputs import read_table
-from service.cli.local_model import is_blank, spaced_words
+from service.cli.local_model import is_blank, spaced_tokens
 from service.cli.progress import counted, say, track
 from service.errors import UserError, excerpt
 from service.tables.reading import TableError, place
@@ -21,7 +21,7 @@ from service.tables.table import Dialect, Table
 from service.text.tokeniser import tokenise
 
 _ITEMS_AT_ONCE = 5000
-_ITEM_PARAM = re.compile(r"items\[(\d+)\]")
+_ITEM_PLACE = re.compile(r"items\[(\d+)\](?:\.|: )")
 
 
 class _Item(NamedTuple):
@@ -45,6 +45,8 @@ def load(
     composer: options.Composer = None,
 ) -> None:
     """Put a file's rows into a collection of a running service. The other columns become metadata."""
+    from service.cli.client import connected  # the other commands start faster without httpx
+
     name = collection or re.sub(r"[^A-Za-z0-9_.-]+", "-", file.stem).strip("_.-")[:64]
     if not name.strip("."):
         raise UserError("name the collection with --collection")
@@ -55,10 +57,10 @@ def load(
         info = client.call("GET", "info")
         if not info["splits_text"]:
             for _, fields in items:
-                fields["tokens"] = [{"text": word} for word in spaced_words(fields["text"])]
+                fields["tokens"] = spaced_tokens(fields["text"])
         route = f"collections/{quote(name, safe='', errors='replace')}"
         client.call("PUT", route, {"composer": composer} if composer else None)
-        replaced = _send(client, route, file, list(_batches(items, info["limits"])))
+        replaced = _send(partial(client.call, "POST", f"{route}/items"), file, list(_batches(items, info["limits"])))
         count = client.call("GET", route)["count"]
     replacing = f", replacing {counted(replaced, 'item')}" if replaced else ""
     say(f"Loaded {counted(len(items), 'row')} into {name}{replacing}. It holds {counted(count, 'item')}.")
@@ -117,16 +119,16 @@ def _batches(items: Sequence[_Item], limits: Mapping[str, int]) -> Iterator[list
     yield batch
 
 
-def _send(client: Client, route: str, file: Path, batches: Sequence[Sequence[_Item]]) -> int:
+def _send(post: Callable[[object], Any], file: Path, batches: Sequence[Sequence[_Item]]) -> int:
     """Returns how many stored items were replaced."""
     sent = replaced = 0
     for batch in track(batches, "Loading"):
         try:
-            replaced += client.call("POST", f"{route}/items", {"items": [item.fields for item in batch]})["replaced"]
-        except RefusedError as error:
+            replaced += post({"items": [item.fields for item in batch]})["replaced"]
+        except UserError as error:
             message = str(error)
-            if found := _ITEM_PARAM.match(error.param or ""):
-                message = f"{place(file, batch[int(found[1])].line)}: {message.removeprefix(f'{error.param}: ')}"
+            if found := _ITEM_PLACE.match(message):
+                message = f"{place(file, batch[int(found[1])].line)}: {message[found.end() :]}"
             if sent:
                 message += f". Loaded so far: {counted(sent, 'row')}, which loading the file again will not double"
             raise UserError(message) from None

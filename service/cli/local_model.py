@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from service.api.reader import PhraseReader, over_limit
-from service.api.schemas import PhraseInput, Token, Tokens
+from service.api.schemas import PhraseInput, Tokens
 from service.arrays import Floats
 from service.cli.inputs import Entry
 from service.cli.serve import read_settings
@@ -40,12 +40,12 @@ class LocalModel:
     def _as_sent(self, text: str) -> PhraseInput:
         if self.embedder.description.splits_text:
             return text
-        return Tokens(tokens=[Token(text=word) for word in spaced_words(text)])
+        return Tokens.model_validate({"tokens": spaced_tokens(text)})
 
 
-def spaced_words(text: str) -> list[str]:
+def spaced_tokens(text: str) -> list[dict[str, str]]:
     """For a language that the tokeniser cannot split, the user puts spaces between the words."""
-    return normalise(text).split()
+    return [{"text": word} for word in normalise(text).split()]
 
 
 def is_blank(text: str) -> bool:

@@ -45,7 +45,7 @@ def match(
     check_destination(out, queries, against)
     dialect = Dialect(separator, not no_header)
     left = read_table(queries, dialect, column)
-    right = read_table(against, dialect, against_column, "--against-column", likely=column or left.columns[left.text])
+    right = read_table(against, dialect, against_column, "--against-column", likely=column)
     model = LocalModel(folder, composer)
     model.check_k(k)
 
@@ -55,7 +55,7 @@ def match(
     with opened_table(out) as write:
         reference = Reference(right, model, group_by)
         write([left.columns + added])
-        for some in chunks(tracked_rows(left, "Matching"), max(1, 1024 // k)):
+        for some in chunks(tracked_rows(left, "Matching", out), max(1, 1024 // k)):
             asked = {row.line: entry_of(left, row) for row in some if not is_blank(row.cells[left.text])}
             texts, vectors = [entry.text for entry in asked.values()], model.compose(model.read(asked.values()))
             found = reference.nearest(texts, vectors, k + 1, exclude_self=exclude_self)

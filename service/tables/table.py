@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from service.errors import excerpt
-from service.tables.header import distinct_names, phrase_columns, positions, title_rows
+from service.tables.header import USUAL_NAMES, distinct_names, phrase_columns, positions, title_rows
 from service.tables.reading import (
     NO_SEPARATOR,
     SAMPLE_LINES,
@@ -35,7 +35,7 @@ class Table:
     columns: list[str]
     rows: Iterator[Row]  # each as wide as `columns`; they can be read once
     text: int = 0  # the column of phrases
-    skipped_to: int | None = None  # the header's line, where there are titles above it
+    guesses: list[str] = field(default_factory=list)  # for the user to check
 
     def find(self, name: str, flag: str) -> int:
         if found := positions(self.columns, [name]):
@@ -54,7 +54,10 @@ def open_table(
         raise TableError(path, "the file is empty")
     if _is_plain_list(path, head, dialect, column or likely):
         entries = (Row(number, [text]) for number, line in enumerate(lines, 1) if (text := line.strip()))
-        return Table(path, ["text"], entries)
+        table = Table(path, ["text"], entries)
+        if dialect == Dialect() and _could_be_a_table(head):
+            table.guesses.append(f"each line is read as one phrase; if the first is a header, give {flag}")
+        return table
 
     rows = split_rows(lines, dialect.separator or find_separator(head), path)
     sample = list(islice(rows, SAMPLE_LINES))
@@ -68,13 +71,19 @@ def open_table(
     # Spreadsheets pad rows with empty cells, which are no columns.
     width = max(i + 1 for row in [header, *sample] for i, cell in enumerate(row.cells[: len(header.cells)]) if cell)
     columns = distinct_names(header.cells[:width])
-    table = Table(path, columns, _fitted(chain(sample, rows), width, path), skipped_to=header.line if titles else None)
+    table = Table(path, columns, _fitted(chain(sample, rows), width, path))
+    if titles:
+        table.guesses.append(f"the header is on line {header.line}; what is above it is left out")
     if likely and positions(columns, [likely]):
         column = column or likely
     table.text = table.find(column, flag) if column else _only_phrase_column(table, sample, flag)
     if len(same := positions(header.cells, [columns[table.text]])) > 1:
         cause = f"{len(same)} columns are called {excerpt(columns[table.text])}; rename all but one"
         raise TableError(path, cause, header.line)
+    if len(columns) > 1 and not column:
+        table.guesses.append(f"the phrases are in column {excerpt(columns[table.text])}")
+    elif dialect.has_header and not column and not positions(columns, USUAL_NAMES):
+        table.guesses.append(f"{excerpt(columns[0])} is read as the header; if it is a phrase, give --no-header")
     return table
 
 
@@ -86,6 +95,10 @@ def _is_plain_list(path: Path, head: Sequence[str], dialect: Dialect, column: st
     if column and positions(first_cells, [column]):
         return False
     return (dialect.separator or find_separator(head, trust_first_row=False)) == NO_SEPARATOR
+
+
+def _could_be_a_table(head: Sequence[str]) -> bool:
+    return len(head) > 1 and (find_separator(head) != NO_SEPARATOR or bool(positions(head[:1], USUAL_NAMES)))
 
 
 def _only_phrase_column(table: Table, sample: Sequence[Row], flag: str) -> int:

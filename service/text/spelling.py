@@ -1,14 +1,23 @@
 """Vectors from spelling alone: the sum of a row for each character n-gram."""
 
+import re
+import unicodedata
+
 import numpy as np
 
 from service.arrays import Floats, Ints, QuantisedRows, unit
 from service.text.hashing import Spellings, buckets
 
 GRAM_SIZES = np.array([3, 4])
-# No learned table tells all strings apart, so every word also gets a direction of its own.
-_IDENTITY_WEIGHT = 0.35
 _GRAMS_AT_ONCE = 8192
+_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+
+
+def without_accents(word: str) -> str:
+    """Only from Latin letters, where people often leave them out."""
+    if word.isascii():
+        return word
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
 
 
 def grams(spellings: Spellings, table_rows: int) -> tuple[Ints, Ints]:
@@ -32,4 +41,4 @@ def spelling_vectors(spellings: Spellings, table: QuantisedRows) -> Floats:
         part = slice(start, start + _GRAMS_AT_ONCE)
         firsts = np.flatnonzero(np.diff(owners[part], prepend=-1))
         sums[owners[part][firsts]] += np.add.reduceat(table[rows[part]], firsts)
-    return unit(unit(sums) + _IDENTITY_WEIGHT * identities(spellings, sums.shape[1]))
+    return unit(sums)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from service.arrays import Floats, Ints
+from service.arrays import Floats, Ints, unit
 from service.composers.features import FCT_TEMPLATES, Features
 from service.composers.joins import join_keys
 from service.composers.keys import Inventory
@@ -20,10 +20,13 @@ from training.composers.tree import TreeComposer
 from training.composers.weighted_sum import WeightedSum
 from training.distil.curriculum import Curriculum
 from training.distil.recipe import Composer
+from training.learning.layers import pool
 from training.learning.param import Param
 from training.learning.trainer import Objective, fit
+from training.objectives.definitions import Definitions
 from training.objectives.paraphrases import Paraphrases
 from training.objectives.targets import CosineToTargets
+from training.objectives.word_order import WordOrder
 from training.parser.fitting import parse_all
 
 
@@ -32,17 +35,21 @@ class Examples(NamedTuple):
 
     phrases: Forest  # those with a target come first
     targets: Floats
+    # The rest are pairs of rows of `phrases`.
     paraphrases: Ints
     definitions: Ints
+    reversals: Ints
 
 
 def parse_examples(curriculum: Curriculum, targets: Floats, parser: bytes, vocabulary: Vocabulary) -> Examples:
     rows = {phrase: row for row, phrase in enumerate(curriculum.taught)}
-    paraphrases, definitions = (
+    # The curriculum lists a reversed phrase after the natural one.
+    reversals = [(p, p[::-1]) for p, row in rows.items() if len(p) <= 3 and rows.get(p[::-1], len(rows)) > row]
+    pairs = [
         np.array([rows.setdefault(phrase, len(rows)) for pair in pairs for phrase in pair], np.int64).reshape(-1, 2)
-        for pairs in (curriculum.paraphrases, curriculum.definitions)
-    )
-    return Examples(parse_all(Parser(parser, vocabulary), vocabulary, list(rows)), targets, paraphrases, definitions)
+        for pairs in (curriculum.paraphrases, curriculum.definitions, reversals)
+    ]
+    return Examples(parse_all(Parser(parser, vocabulary), vocabulary, list(rows)), targets, *pairs)
 
 
 def fit_composer(
@@ -59,7 +66,7 @@ def fit_composer(
 def _new_composer(settings: Composer, dim: int, phrases: Forest, inventory: Inventory) -> Servable:
     match settings.kind:
         case "gated":
-            return GatedComposer(dim, inventory, settings.size, np.random.default_rng(settings.seed))
+            return GatedComposer(dim, inventory, settings.size, np.random.default_rng(settings.seed), settings.reads)
         case "dependency":
             keys = join_keys(phrases, "relation", inventory)[phrases.sides < 2]
             return TreeComposer(dim, inventory, frequent_keys(keys, most=settings.size, least_count=50), "relation")
@@ -75,4 +82,13 @@ def _objectives(settings: Composer, encode: Encoder, examples: Examples) -> list
     objectives: list[Objective] = [CosineToTargets(encode, taught, examples.targets, losses.targets)]
     if losses.paraphrases:
         objectives.append(Paraphrases(encode, examples.phrases, examples.paraphrases, losses.paraphrases))
+    if losses.definitions:
+        defined, words = (examples.phrases.select(rows) for rows in examples.definitions.T)
+        objectives.append(Definitions(encode, defined, words.words, losses.definitions))
+    if losses.order:
+        natural = examples.phrases.select(examples.reversals[:, 0])
+        # Half of the meaning is the plain sum, which favours neither order.
+        summed = unit(pool(encode.words.value[natural.words], natural.layout.phrases)[0])
+        meanings = unit(summed + losses.mix * examples.targets[examples.reversals[:, 0]])
+        objectives.append(WordOrder(encode, examples.phrases, examples.reversals, meanings, losses.order))
     return objectives

@@ -44,12 +44,16 @@ class Phrases(Section):
 class Losses(Section):
     targets: NonNegativeFloat = 5
     paraphrases: NonNegativeFloat = 0
+    definitions: NonNegativeFloat = 0
+    order: NonNegativeFloat = 0
+    mix: float = 1
 
 
 class Composer(Schedule):
     name: Name
     kind: Literal["gated", "dependency", "fct", "add"]
     size: PositiveInt = 1  # hidden units, matrices or features
+    reads: PositiveInt | None = None  # how many leading dimensions of a word the gated composer's hidden layer reads
     word_pace: NonNegativeFloat = 0
     losses: Losses = Losses()
 

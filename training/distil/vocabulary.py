@@ -12,6 +12,7 @@ from service.text.tokeniser import tokenise
 from training.corpus.plain_text import text_shards
 from training.corpus.sources import read_lines
 from training.distil.recipe import Words
+from training.pipeline.tally import Tally
 from training.pipeline.workspace import Workspace
 
 LONGEST_WORD = 24
@@ -29,11 +30,11 @@ def count_words(paragraphs: list[str]) -> Counter[str]:
 
 
 def choose_words(workspace: Workspace, files: Sequence[Path], settings: Words) -> WordList:
-    counts: Counter[str] = Counter()
-    for part in workspace.map(
-        "count", count_words, (shard for file in files for shard in text_shards(read_lines(file)))
-    ):
-        counts.update(part)
+    shards = (shard for file in files for shard in text_shards(read_lines(file)))
+    with Tally[str](workspace.folder) as tally:
+        for part in workspace.map("count", count_words, shards):
+            tally.add(part)
+        counts = tally.finish()
     return rank_words(counts, wordfreq.get_frequency_dict(settings.language), settings.count)
 
 

@@ -48,7 +48,9 @@ def interval(resampled: Doubles) -> tuple[float, float]:
 
 def mean(outcomes: ArrayLike, shares: ArrayLike = 1.0) -> Statistic:
     """One outcome an item, each with its share of the whole."""
-    return lambda sample: float(np.average(np.asarray(outcomes), weights=sample * np.asarray(shares)))
+    values, weights = np.broadcast_arrays(np.asarray(outcomes, np.float64), np.asarray(shares, np.float64))
+    weighted = values * weights
+    return lambda sample: float(sample @ weighted / (sample @ weights))
 
 
 def pearson(xs: ArrayLike, ys: ArrayLike, owners: Ints) -> Statistic:

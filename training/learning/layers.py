@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from service.arrays import Floats, Ints, norms
-from training.learning.param import Param, scatter
+from training.learning.param import Param, distinct, scatter
 
 Backprop: TypeAlias = Callable[[Floats], Floats]
 Finish: TypeAlias = Callable[[Floats], None]  # for a step whose input takes no gradient
@@ -27,7 +27,7 @@ def linear(inputs: Floats, weights: Param, bias: Param | None = None) -> tuple[F
 def embed(rows: Ints, table: Param, skip: int = -1) -> tuple[Floats, Finish]:
     """For each column of `rows`, the sum of the rows of the table that it names, `skip` apart."""
     count = rows.shape[1]
-    used, columns = np.unique(rows.T.ravel(), return_inverse=True)
+    used, columns = distinct(rows.T.ravel(), len(table.value))
     ones = (used != skip).astype(table.value.dtype)[columns]
     picker = csr_array((ones, columns, np.arange(count + 1) * len(rows)), shape=(count, len(used)))
     return picker @ table.value[used], lambda d_outputs: table.add_rows(used, picker.T @ d_outputs)

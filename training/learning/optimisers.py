@@ -3,13 +3,15 @@
 `penalty` is the lambda of a term (lambda / 2) |theta|^2 in the loss.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
 
-from service.arrays import Floats
+from service.arrays import Floats, Ints
 from training.learning.param import Param
+
+_PIECE = 24_000  # numbers
 
 
 class Optimiser(Protocol):
@@ -26,8 +28,7 @@ class Sgd:
 
     def step(self, rate: float, count: int) -> None:
         for param in self._params:
-            if (taken := param.take_gradient()) is not None:
-                rows, gradient = taken
+            for rows, gradient in _pieces(param):
                 param.value[rows] -= rate * param.pace * (gradient + (self._penalty + param.decay) * param.value[rows])
 
 
@@ -39,21 +40,29 @@ class Adam:
     def step(self, rate: float, count: int) -> None:
         correction = (1 - 0.999**count) ** 0.5 / (1 - 0.9**count)
         for param, (means, squares) in zip(self._params, self.state, strict=True):
-            if (taken := param.take_gradient()) is None:
-                continue
-            rows, gradient = taken
-            if self._penalty:
-                gradient = gradient + self._penalty * param.value[rows]
-            mean, square = means[rows], squares[rows]
-            mean *= 0.9
-            mean += 0.1 * gradient
-            square *= 0.999
-            square += 0.001 * np.square(gradient)
-            means[rows], squares[rows] = mean, square
-            change = np.sqrt(square)
-            change += 1e-9
-            np.divide(mean, change, out=change)
-            change *= rate * param.pace * correction
-            if param.decay:
-                change += rate * param.pace * param.decay * param.value[rows]
-            param.value[rows] -= change
+            for rows, gradient in _pieces(param):
+                value, mean, square = param.value[rows], means[rows], squares[rows]
+                if self._penalty:
+                    gradient = gradient + self._penalty * value
+                mean *= 0.9
+                mean += 0.1 * gradient
+                square *= 0.999
+                square += 0.001 * np.square(gradient)
+                change = np.sqrt(square)
+                change += 1e-9
+                np.divide(mean, change, out=change)
+                change *= rate * param.pace * correction
+                if param.decay:
+                    change += rate * param.pace * param.decay * value
+                value -= change
+                param.value[rows], means[rows], squares[rows] = value, mean, square
+
+
+def _pieces(param: Param) -> Iterator[tuple[Ints | slice, Floats]]:
+    """The gradient, a few rows at a time, so that the many passes over them stay in the cache."""
+    if (taken := param.take_gradient()) is not None:
+        rows, gradient = taken
+        size = max(1, _PIECE * len(param.value) // param.value.size)
+        for start in range(0, len(gradient), size):
+            piece = slice(start, start + size)
+            yield piece if isinstance(rows, slice) else rows[piece], gradient[piece]

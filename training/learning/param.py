@@ -15,6 +15,16 @@ def scatter(rows: Ints, values: Floats, count: int) -> Floats:
     return sums
 
 
+def distinct(rows: Ints, count: int) -> tuple[Ints, Ints]:
+    """What `np.unique` returns with the inverse, for rows below `count`, without its sort."""
+    is_used = np.zeros(count, bool)
+    is_used[rows] = True
+    used = np.flatnonzero(is_used)
+    places = np.empty(count, np.int64)
+    places[used] = np.arange(len(used))
+    return used, places[rows]
+
+
 @dataclass(eq=False)
 class Param:
     value: Floats
@@ -36,8 +46,10 @@ class Param:
         self._dense, self._sparse = None, []
         if not sparse:
             return None if dense is None else (slice(None), dense)
-        used, places = np.unique(np.concatenate([rows for rows, _ in sparse]), return_inverse=True)
-        total = scatter(places, np.concatenate([gradient for _, gradient in sparse]), len(used))
+        used, total = sparse[0] if len(sparse) == 1 else map(np.concatenate, zip(*sparse, strict=True))
+        if (np.diff(used) <= 0).any():
+            used, places = distinct(used, len(self.value))
+            total = scatter(places, total, len(used))
         if dense is None:
             return used, total
         dense = dense.copy()

@@ -10,7 +10,7 @@ from service.arrays import Floats, Ints, offsets_of, ranges
 from training.composers.base import Encoder
 from training.fct.huffman import HuffmanCodes
 from training.fct.windows import Windows
-from training.learning.param import Param, scatter
+from training.learning.param import Param, distinct, scatter
 
 _SHARED_NOISE = 128
 
@@ -89,15 +89,14 @@ def _decide(
     composed: Floats, owners: Ints, rows: Ints, answers: np.ndarray, outputs: Param, biases: Param, count: int
 ) -> tuple[float, Floats]:
     """The logistic loss, over `count`, of yes-or-no questions that each pair a phrase with an output row."""
-    used, columns = np.unique(rows, return_inverse=True)
-    table = outputs.value[used]
+    used, columns = distinct(rows, len(outputs.value))
     scores = biases.value[rows, 0]
     for start in range(0, len(rows), 512):  # a piece at a time stays in the cache
         part = slice(start, start + 512)
-        scores[part] += np.einsum("nd,nd->n", composed[owners[part]], table[columns[part]])
+        scores[part] += np.einsum("nd,nd->n", composed[owners[part]], outputs.value[rows[part]])
     d_scores = (expit(scores) - answers) / count
     offsets = offsets_of(np.bincount(owners, minlength=len(composed)))
-    d_matrix = csr_array((d_scores, columns, offsets), shape=(len(composed), len(used)))
-    outputs.add_rows(used, d_matrix.T @ composed)
+    outputs.add_rows(used, csr_array((d_scores, columns, offsets), (len(composed), len(used))).T @ composed)
     biases.add_rows(used, scatter(columns, d_scores[:, None], len(used)))
-    return float((softplus(scores) - answers * scores).sum()) / count, d_matrix @ table
+    d_composed = csr_array((d_scores, rows, offsets), (len(composed), len(outputs.value))) @ outputs.value
+    return float((softplus(scores) - answers * scores).sum()) / count, d_composed

@@ -12,7 +12,7 @@ from training.learning.layers import Finish, cross_entropy, gather, normalise
 from training.learning.param import Param
 from training.objectives.language_model import softplus
 
-_SAMPLED_RIVALS = 1000
+_SAMPLED_RIVALS = 500
 _NEVER = -1e9
 
 

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from service.embedder import Embedder
 from service.errors import UserError
 from service.tables.reading import TableError, read_rows
+from service.text.tokeniser import normalise
 from training.evaluation.evaluating import evaluate_benchmarks
 from training.evaluation.scoring import Split
 from training.pair_columns import NUMBER, to_number
@@ -32,14 +33,17 @@ def read_points(path: Path) -> Iterator[Point]:
     headers = ([cell.lower() for cell in row.cells] for row in rows)
     if not (header := next((names for names in headers if set(names) >= set(Point._fields)), None)):
         raise TableError(path, f"expected a header with the columns {', '.join(Point._fields)}")
+    spellings: dict[str, str] = {}
     for line, cells in rows:
         if any(cells[len(header) :]):
             raise TableError(path, "more cells than the header has; quote any cell that holds the separator", line)
         named = defaultdict(str, zip(header, cells, strict=False))
         dim, composer, benchmark, score = (named[field] for field in Point._fields)
-        if not (dim.isdecimal() and len(dim) < 9 and int(dim) and composer and benchmark and NUMBER.fullmatch(score)):
+        size = to_number(dim) if NUMBER.fullmatch(dim) else 0.0
+        if not (size > 0 and size.is_integer() and composer and benchmark and NUMBER.fullmatch(score)):
             raise TableError(path, "expected a whole number of dimensions, a composer, a benchmark and a score", line)
-        yield Point(int(dim), composer, benchmark, to_number(score))
+        composer, benchmark = (spellings.setdefault(normalise(name), name) for name in (composer, benchmark))
+        yield Point(int(size), composer, benchmark, to_number(score))
 
 
 def measure_points(model: Path, benchmarks: Path, split: Split, only: Sequence[str]) -> Iterator[Point]:
@@ -55,8 +59,10 @@ def draw_dimensions(figure: Figure, points: Sequence[Point]) -> None:
     for dim, composer, benchmark, score in points:
         if lines[benchmark][composer].setdefault(dim, score) != score:
             raise UserError(f"{composer} has two scores on {benchmark} at {dim} dimensions; leave one out")
-    if not 0 < len(lines) <= _MOST_PANELS:
-        raise UserError(f"there are scores on {len(lines):,} benchmarks; a picture takes from 1 to {_MOST_PANELS}")
+    if not lines:
+        raise UserError("there are no scores to draw")
+    if len(lines) > _MOST_PANELS:
+        raise UserError(f"there are scores on {len(lines):,} benchmarks, but a picture takes {_MOST_PANELS}")
     composers = list(dict.fromkeys(point.composer for point in points))
     dims = sorted({point.dim for point in points})
     handles = {}

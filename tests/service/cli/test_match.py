@@ -71,6 +71,20 @@ def test_column_names_both_files_or_each_has_its_own(records, save):
     assert records(*both, "--against-column", "trade")[0]["match_town"] == "Bern"
 
 
+@pytest.mark.parametrize(
+    ("name", "lines", "note"),
+    [
+        ("in.csv", ["Staff", "id,job", "1,chef"], "the header is on line 2"),
+        ("in.csv", ["id,job", "1,chef"], "the phrases are in column 'job'"),
+        ("in.txt", ["id, job", "1, chef"], "each line is read as one phrase"),
+        ("in.txt", ["Title", "chef"], "each line is read as one phrase; if the first is a header, give --column"),
+        ("in.csv", ["nurse", "chef"], "'nurse' is read as the header; if it is a phrase, give --no-header"),
+    ],
+)
+def test_a_guess_about_a_file_is_stated(phrasevec, save, name, lines, note):
+    assert f"{name}: {note}" in phrasevec("dedupe", save(name, *lines)).stderr
+
+
 def test_a_table_comes_through_a_pipe(phrasevec):
     phrasevec("match", "queries.csv", "--against", "reference.csv", "-o", "out.csv")
     piped = subprocess.run(

@@ -31,6 +31,12 @@ def test_compose_gives_the_routes_answer(phrasevec, server, flags, fields):
         assert ours["tokens"] == [pytest.approx(token, abs=1e-4) for token in theirs["tokens"]]
 
 
+def test_spaces_alone_split_a_language_that_the_tokeniser_cannot(phrasevec, embedder, monkeypatch):
+    monkeypatch.setattr(embedder.description, "splits_text", False)
+    (record,) = json_lines(phrasevec("compose", "東京・大学 院", "--explain"))
+    assert [token["text"] for token in record["tokens"]] == ["東京・大学", "院"]
+
+
 def test_compose_writes_a_row_of_npy_for_each_row_of_a_long_file(phrasevec, save, embedder):
     texts = [f"truck number {i}" for i in range(1100)]
     save("in.csv", "id;title", *(f"{i};{text}" for i, text in enumerate(texts)))
