@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from service.errors import excerpt
+from service.progress import say
 from service.settings import Limits
 from service.tables.reading import SAMPLE_LINES, Row, TableError, find_separator, read_lines, split_rows
 from service.text.tokeniser import tokenise
 from training.evaluation.benchmarks import RatedPair
 from training.pair_columns import NUMBER, PairTable, to_number
-from training.progress import say
 
 _LIMITS = Limits()
 _ANSWERS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}

@@ -12,10 +12,10 @@ from service.cli import options
 from service.cli.inputs import Entry, chunks, typed_or_read
 from service.cli.local_model import LocalModel
 from service.cli.outputs import check_destination, opened, write_json_lines
-from service.cli.progress import counted, say
 from service.errors import UserError
 from service.explain import explain as explain_phrases
 from service.explain import shortened
+from service.progress import counted, say
 from service.tables.table import Dialect
 from service.text.phrase import Phrase
 

@@ -12,8 +12,8 @@ from service.cli import options
 from service.cli.inputs import chunks, read_table
 from service.cli.local_model import LocalModel, is_blank
 from service.cli.outputs import check_destination, opened_table, written_score
-from service.cli.progress import counted, say, track
 from service.cli.reference import compose_rows
+from service.progress import counted, say, track
 from service.search.duplicates import find_groups
 from service.tables.reading import Row
 from service.tables.table import Dialect, Table

@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from service.cli.progress import say, track
 from service.errors import UserError, excerpt
+from service.progress import say, track
 from service.tables.reading import STANDARD_INPUT, Row, place, read_lines
 from service.tables.table import Dialect, Table, open_table
 

@@ -14,8 +14,8 @@ from typer import Argument, Option
 from service.cli import options
 from service.cli.inputs import read_table
 from service.cli.local_model import is_blank, spaced_tokens
-from service.cli.progress import counted, say, track
 from service.errors import UserError, excerpt
+from service.progress import counted, say, track
 from service.tables.reading import TableError, place
 from service.tables.table import Dialect, Table
 from service.text.tokeniser import tokenise

@@ -10,9 +10,9 @@ from service.cli import options
 from service.cli.inputs import chunks, entry_of, read_table, tracked_rows
 from service.cli.local_model import LocalModel, is_blank
 from service.cli.outputs import check_destination, opened_table, written_score
-from service.cli.progress import counted, say
 from service.cli.reference import Reference
 from service.errors import UserError
+from service.progress import counted, say
 from service.search.index import Hits
 from service.search.ranking import Wishes, rank
 from service.tables.reading import STANDARD_INPUT

@@ -10,9 +10,9 @@ from typing import BinaryIO, TypeAlias
 import orjson
 from rich.cells import cell_len
 
-from service.cli.progress import say
 from service.errors import UserError, excerpt
 from service.files import replacing
+from service.progress import say
 from service.search.index import SCORE_DECIMALS
 from service.tables.writing import write_rows
 

@@ -7,7 +7,7 @@ import numpy as np
 from service.arrays import Floats
 from service.cli.inputs import chunks, entry_of
 from service.cli.local_model import LocalModel, is_blank
-from service.cli.progress import counted, say, track
+from service.progress import counted, say, track
 from service.search.candidates import Candidates
 from service.search.index import Hits, queries_at_once
 from service.tables.reading import Row, TableError, place

@@ -62,7 +62,7 @@ class DistilBuild:
             lambda _: choose_curriculum(recipe, data, self.words, self.survey.value, self.fragments.value, held_out),
         )
         self.space = self._stage(
-            "targets", [self.curriculum.key, recipe.teacher, recipe.words], lambda _: self._space(workspace)
+            "targets", [self.curriculum.key, recipe.teacher, recipe.space], lambda _: self._space(workspace)
         )
 
     def model(self) -> Model:
@@ -92,10 +92,10 @@ class DistilBuild:
         return Done(Table(Vocabulary(self.words, QuantisedRows.of(rows), spelling), parser), key)
 
     def _space(self, workspace: Workspace) -> WordSpace:
-        teacher, phrases = self.recipe.teacher, self.curriculum.value.taught
-        static = static_vectors(self.words, teacher.static_vectors)
-        taught = ask_teacher(workspace, [*self.words, *map(" ".join, phrases)], teacher)
-        return word_space(self.words, phrases, taught, static, teacher.static_weight, self.recipe.words.dim)
+        space, phrases = self.recipe.space, self.curriculum.value.taught
+        static = static_vectors(self.words, space.static_vectors)
+        taught = ask_teacher(workspace, [*self.words, *map(" ".join, phrases)], self.recipe.teacher)
+        return word_space(self.words, phrases, taught, static, space)
 
     def _composer(
         self, settings: Composer, rows: Floats, table: Done[Table], clusters: Ints

@@ -87,8 +87,8 @@ def _objectives(settings: Composer, encode: Encoder, examples: Examples) -> list
         objectives.append(Definitions(encode, defined, words.words, losses.definitions))
     if losses.order:
         natural = examples.phrases.select(examples.reversals[:, 0])
-        # Half of the meaning is the plain sum, which favours neither order.
+        # A quarter of the meaning is the plain sum, which favours neither order.
         summed = unit(pool(encode.words.value[natural.words], natural.layout.phrases)[0])
-        meanings = unit(summed + losses.mix * examples.targets[examples.reversals[:, 0]])
+        meanings = unit(summed + 3 * examples.targets[examples.reversals[:, 0]])
         objectives.append(WordOrder(encode, examples.phrases, examples.reversals, meanings, losses.order))
     return objectives

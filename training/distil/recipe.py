@@ -14,16 +14,21 @@ from training.settings import Section
 class Teacher(Section):
     model: str
     precision: Literal["float32", "bfloat16"] = "float32"
+
+
+class Space(Section):
+    dim: PositiveInt = 256
     static_vectors: str  # a spaCy model, by name or folder
-    static_weight: NonNegativeFloat = 0.7
+    # The static vector's length beside the teacher's, which is 1.
+    static_in_words: NonNegativeFloat = 0.7
+    static_in_phrases: NonNegativeFloat = 0.45
+    whitening: Annotated[float, Field(ge=0, le=1)] = 0.4
 
 
 class Words(Section):
     count: PositiveInt
-    dim: PositiveInt = 256
     language: str = "en"
     spelling_rows: PositiveInt = 24_000
-    spelling_weight: NonNegativeFloat = 0
     clusters: PositiveInt = 300
 
 
@@ -46,7 +51,6 @@ class Losses(Section):
     paraphrases: NonNegativeFloat = 0
     definitions: NonNegativeFloat = 0
     order: NonNegativeFloat = 0
-    mix: float = 1
 
 
 class Composer(Schedule):
@@ -67,6 +71,7 @@ class DistilRecipe(Section):
     parser_shards: PositiveInt
     corpus: CorpusSettings = CorpusSettings()
     teacher: Teacher
+    space: Space
     words: Words
     paraphrases: list[Paraphrases]
     phrases: Phrases

@@ -7,6 +7,7 @@ import numpy as np
 
 from service.embedder import Embedder
 from service.errors import UserError, excerpt
+from service.progress import track
 from training.evaluation.benchmarks import MissingBenchmarkError
 from training.evaluation.figures import Figure
 from training.evaluation.own_pairs import score_pairs
@@ -14,7 +15,6 @@ from training.evaluation.report import Report, Result, mean_of
 from training.evaluation.scoring import BENCHMARKS, Benchmark, Split, upper_bounds
 from training.evaluation.served import encoder, in_vocabulary, parser_accuracy
 from training.pairs import Pairs
-from training.progress import track
 
 
 class BenchmarkReport(Report):

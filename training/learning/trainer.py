@@ -10,10 +10,10 @@ from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveIn
 
 from service.arrays import Floats, Ints
 from service.errors import UserError
-from training.files import replacing
+from service.files import replacing
+from service.progress import track
 from training.learning.optimisers import Adam, Optimiser, Sgd
 from training.learning.param import Param
-from training.progress import track
 from training.settings import Section
 
 _STEPS_BETWEEN_CHECKPOINTS = 50

@@ -9,6 +9,7 @@ import numpy as np
 
 from service.arrays import Ints
 from service.model.manifest import Description
+from service.progress import say
 from service.text.forest import Forest, Layout
 from service.text.labels import Labels
 from service.text.parser import Parser, ending_ids, parser_inputs
@@ -17,7 +18,6 @@ from training.corpus.trees import Tree
 from training.learning.trainer import Schedule, fit
 from training.parser.export import export_parser
 from training.parser.network import ParserNetwork
-from training.progress import say
 
 _UNKNOWN_SHARE = 0.05  # of words that lose their id in training, as unknown words do in service
 

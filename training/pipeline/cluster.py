@@ -12,8 +12,8 @@ from distributed.client import ClosedClientError
 from distributed.comm import CommClosedError
 
 from service.errors import UserError
+from service.progress import say
 from training.pipeline.workspace import Future
-from training.progress import say
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -10,13 +10,13 @@ from typing import TypeAlias, TypeVar
 from pydantic import PositiveInt
 
 from service.errors import UserError
+from service.progress import say
 from training.corpus.conllu import conllu_shards, is_conllu, read_conllu
 from training.corpus.parsed import ParsedShard
 from training.corpus.plain_text import text_shards
 from training.corpus.sources import read_lines
 from training.corpus.spacy_parser import parse_shard, pipeline_id
 from training.pipeline.workspace import Workspace, file_digest, fingerprint
-from training.progress import say
 from training.settings import Section
 
 R = TypeVar("R")

@@ -8,7 +8,7 @@ from service.errors import UserError
 from service.model.contents import Model
 from service.model.folder import write_model
 from service.model.manifest import MANIFEST
-from training.progress import say
+from service.progress import say
 
 
 def check_destination(out: Path) -> None:

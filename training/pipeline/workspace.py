@@ -12,8 +12,8 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from pydantic_core import to_json
 
-from training.files import replacing
-from training.progress import say, track
+from service.files import replacing
+from service.progress import say, track
 
 T = TypeVar("T")
 R = TypeVar("R")

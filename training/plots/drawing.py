@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from service.errors import UserError
-from training.files import replacing
-from training.progress import say
+from service.files import replacing
+from service.progress import say
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 

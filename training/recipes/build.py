@@ -15,6 +15,7 @@ from service.composers.keys import Inventory
 from service.errors import UserError
 from service.model.contents import Model, inventory_of
 from service.model.manifest import Description
+from service.progress import say
 from service.text.vocabulary import Vocabulary
 from training.composers.base import Servable
 from training.corpus.census import Census, Use, count_uses, tokeniser_fits
@@ -30,7 +31,6 @@ from training.pipeline.parsing import Corpus, parse_corpus
 from training.pipeline.survey import survey_corpus
 from training.pipeline.tally import add_up
 from training.pipeline.workspace import Done, Workspace, fingerprint
-from training.progress import say
 from training.recipes.composers import new_composer
 from training.recipes.recipe import Composer, CorpusRecipe, Step
 from training.recipes.student import Contexts, Student, Targets, phrases_for

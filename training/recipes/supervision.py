@@ -9,6 +9,7 @@ import numpy as np
 from service.arrays import Floats, Ints
 from service.errors import UserError
 from service.model.manifest import Description
+from service.progress import say
 from service.settings import Limits
 from service.tables.header import title_rows
 from service.tables.reading import TableError, read_rows
@@ -19,7 +20,6 @@ from training.corpus.held_out import HeldOut
 from training.evaluation.served import words_of
 from training.pairs import read_pairs
 from training.parser.fitting import parse_all
-from training.progress import say
 from training.recipes.recipe import ObjectiveName
 
 Pair = tuple[str, str]

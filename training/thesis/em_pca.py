@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from service.arrays import Floats
-from training.progress import track
+from service.progress import track
 
 
 class Projection(NamedTuple):

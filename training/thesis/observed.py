@@ -10,11 +10,11 @@ from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveIn
 from service.arrays import Floats, unit
 from service.errors import UserError
 from service.model.manifest import Description
+from service.progress import say
 from service.text.forest import Forest
 from training.corpus.census import Census
 from training.corpus.numbering import Numbering
 from training.pipeline.parsing import Corpus
-from training.progress import say
 from training.settings import Section
 from training.thesis.arcs import Phrases, choose_phrases
 from training.thesis.counting import Blocks, count_contexts, sum_blocks, to_positive_pmi

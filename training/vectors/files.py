@@ -11,9 +11,9 @@ import numpy as np
 
 from service.arrays import Floats
 from service.errors import UserError, excerpt
+from service.progress import say
 from training.corpus.sources import opened, read_lines
 from training.corpus.trees import served_form
-from training.progress import say
 from training.vectors.table import WordTable
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)

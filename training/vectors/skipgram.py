@@ -10,9 +10,9 @@ import numpy as np
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
 from service.arrays import Floats, Ints
+from service.files import replacing
 from training.corpus.numbering import Numbering
 from training.corpus.parsed import ParsedShard
-from training.files import replacing
 from training.pipeline.parsing import Corpus
 from training.settings import Section
 from training.vectors.table import WordTable

@@ -11,7 +11,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from training.files import replacing
+from service.files import replacing
 
 SHARD_TEXTS = 4000
 
