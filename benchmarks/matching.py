@@ -17,6 +17,7 @@ from typing import NamedTuple, TypeAlias
 import httpx
 import typer
 
+from benchmarks.markdown import print_table
 from service.cli.inputs import chunks
 from service.tables.table import Dialect, open_table
 from tests.servers import PHRASEVEC, environment, running
@@ -155,10 +156,6 @@ def write(path: Path, rows: Iterable[Labelled]) -> Path:
 
 def percent(part: int, whole: int) -> str:
     return f"{part / whole:.0%}" if whole else "-"
-
-
-def print_table(names: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    print("\n".join(f"| {' | '.join(row)} |" for row in [names, ["---"] * len(names), *rows]), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import typer
 
-from benchmarks.matching import Labelled, print_table, read, write
+from benchmarks.markdown import print_table
+from benchmarks.matching import Labelled, read, write
 from tests.servers import PHRASEVEC, environment
 
 

@@ -1,7 +1,7 @@
 """What the scripts share: their flags, the stages of a build, and tables in Markdown."""
 
 import argparse
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
@@ -58,8 +58,3 @@ def only(**examples: object) -> Examples:
 
 def beside(ours: float, published: float | None, digits: int = 1) -> str:
     return f"{ours:.{digits}f}" + (f" ({published:.{digits}f})" if published is not None else "")
-
-
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
-    print("\n".join([f"\n### {title}\n", *lines]), flush=True)

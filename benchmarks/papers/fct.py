@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.papers.common import beside, flags, only, print_table, stages
+from benchmarks.markdown import print_table
+from benchmarks.papers.common import beside, flags, only, stages
 from benchmarks.papers.fct_experiment import LANGUAGE_MODEL, Experiment, Row
 from benchmarks.papers.fct_tasks import read_tasks
 from service.composers.features import FCT_TEMPLATES
@@ -54,9 +55,9 @@ def results(experiment: Experiment) -> None:
     found = {name: experiment.run(row, experiment.tasks) for name, (row, _) in ROWS.items()}
     ours = {name: [scores[column].value for column in COLUMNS] for name, scores in found.items()}
     rows = ([name, *map(beside, ours[name], published)] for name, (_, published) in ROWS.items())
-    print_table("Results", ["Model", *COLUMNS], rows)
+    print_table(["Model", *COLUMNS], rows, "Results")
     differences = ([f"{a} less {b}", *(found[a][c].minus(found[b][c]) for c in COLUMNS)] for a, b in CONTRASTS)
-    print_table("Differences, with 95% intervals", ["", *COLUMNS], differences)
+    print_table(["", *COLUMNS], differences, "Differences, with 95% intervals")
     examiner = experiment.examiner(200)
     for task in experiment.tasks:
         for name, figure in task.figures(examiner.encoder(experiment.fit(ROWS["SUM"][0], task))).items():
@@ -74,7 +75,7 @@ def ablation(experiment: Experiment) -> None:
     rows |= {"WSum": (Row("wsum"), 75.37), "SUM": (Row("add"), 74.30)}
     found = {name: experiment.run(row, experiment.tasks[:1])["PPDB"] for name, (row, _) in rows.items()}
     lines = ([name, beside(found[name].value, rows[name][1]), found[name].minus(found["all"])] for name in rows)
-    print_table("Feature ablation", ["Features", "PPDB MRR", "Less all"], lines)
+    print_table(["Features", "PPDB MRR", "Less all"], lines, "Feature ablation")
 
 
 def losses(experiment: Experiment) -> None:
@@ -88,7 +89,7 @@ def losses(experiment: Experiment) -> None:
         [model, beside(loss(model, "nce"), nce, 3), beside(loss(model, "hierarchical") / math.log(2), bits, 3)]
         for model, (nce, bits) in LOSSES.items()
     )
-    print_table("Language-model losses", ["Model", "NCE loss", "Hierarchical softmax, bits"], rows)
+    print_table(["Model", "NCE loss", "Hierarchical softmax, bits"], rows, "Language-model losses")
 
 
 def _test_loss(build: CorpusBuild, model: str, objective: ObjectiveName, _: Path) -> float:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.papers.common import Score, beside, flags, only, print_table, stages
+from benchmarks.markdown import print_table
+from benchmarks.papers.common import Score, beside, flags, only, stages
 from service.arrays import Ints, cosines
 from training.evaluation.scoring import score, upper_bounds
 from training.evaluation.tasks import Encode
@@ -78,16 +79,16 @@ def main() -> None:
         ]
         rows.append(("upper bound", [bound.value for bound in upper_bounds(arguments.benchmarks).values()], "", ""))
         print_table(
-            "Table 3",
             ["Model", *SETS, "Cosine with unseen targets", "Epochs"],
             ([name, *map(beside, values, PUBLISHED.get(name, [None] * 3)), *rest] for name, values, *rest in rows),
+            "Table 3",
         )
         contrasts = [("dependency", other) for other in ("rnn", "fulladd", "add")]
         contrasts += [("dependency from the sum", other) for other in ("rnn from the sum", "add")]
         print_table(
-            "Differences, with 95% intervals",
             ["", *SETS],
             ([f"{a} less {b}", *map(Score.minus, results[a][0], results[b][0])] for a, b in contrasts),
+            "Differences, with 95% intervals",
         )
         counts = experiment.training.repeats
         print(f"\n{len(counts):,} phrases, seen from {counts.min():.0f} times; the median is {np.median(counts):.0f}")

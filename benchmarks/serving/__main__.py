@@ -1,7 +1,8 @@
 """Time phrasevec and its peers in one run: `python -m benchmarks.serving --corpus PATH`. Needs Linux and wrk."""
 
 import os
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -10,10 +11,10 @@ import typer
 from platformdirs import user_cache_path
 from threadpoolctl import threadpool_limits
 
-from benchmarks.serving import in_process, pressure, throughput
+from benchmarks.serving import in_process, pressure, quality, throughput
 from benchmarks.serving.peers import distil_model2vec
 from benchmarks.serving.phrases import real_phrases
-from benchmarks.serving.servers import CLIENT_CORE, serving
+from benchmarks.serving.servers import CLIENT_CORE, Server, serving
 from benchmarks.serving.worst import worst_requests
 from service.embedder import Embedder
 
@@ -32,6 +33,8 @@ def main(
     only: Annotated[list[Part] | None, typer.Option(help="Run just these parts.")] = None,
     model2vec: Annotated[str | None, typer.Option(help="A model2vec model. Left out, one is distilled.")] = None,
     older_model2vec: Annotated[Path | None, typer.Option(help="A folder with another release installed in it.")] = None,
+    benchmarks: Annotated[Path | None, typer.Option(help="Also score each server on the public benchmarks.")] = None,
+    chart: Annotated[Path, typer.Option(help="Where to draw those scores against speed.")] = Path("speed.png"),
     seconds: int = 2,
     rounds: int = 3,
     soak_minutes: int = 10,
@@ -39,7 +42,13 @@ def main(
     parts, phrases = only or list(Part), real_phrases(corpus, 400_000)
     os.sched_setaffinity(0, [CLIENT_CORE])
     if Part.COMPOSE in parts:
-        _compose(phrases, model2vec or _distilled(), older_model2vec, seconds, rounds)
+        with _rivals(model2vec or _distilled(), older_model2vec) as servers:
+            show(rates := throughput.measure(servers, phrases, seconds, rounds))
+            if benchmarks:
+                del servers["no work"]
+                scores = {name: quality.phrase_score(server, benchmarks) for name, server in servers.items()}
+                show({"phrase score": scores})
+                quality.draw_chart(scores, next(iter(rates.values())), chart)
     for part, run in ((Part.SEARCH, in_process.search), (Part.CORES, in_process.cores)):
         if part in parts:
             with threadpool_limits(1):
@@ -63,7 +72,8 @@ def _distilled() -> str:
     return str(folder)
 
 
-def _compose(phrases: list[str], model2vec: str, older: Path | None, seconds: int, rounds: int) -> None:
+@contextmanager
+def _rivals(model2vec: str, older: Path | None) -> Iterator[dict[str, Server]]:
     peer = ("-m", "benchmarks.serving.peers", "{port}")
     starts = {
         "phrasevec": serving(),
@@ -74,8 +84,7 @@ def _compose(phrases: list[str], model2vec: str, older: Path | None, seconds: in
     if older:
         starts["older model2vec"] = serving([*peer, "model2vec", model2vec], {"PYTHONPATH": str(older)})
     with ExitStack() as stack:
-        servers = {name: stack.enter_context(start) for name, start in starts.items()}
-        show(throughput.measure(servers, phrases, seconds, rounds))
+        yield {name: stack.enter_context(start) for name, start in starts.items()}
 
 
 def show(figures: pressure.Figures) -> None:

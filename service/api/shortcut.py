@@ -22,7 +22,8 @@ class Shortcut:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "POST" or scope["path"] not in self._routes:
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         scope["route"], handle = self._routes[scope["path"]]
         try:
             response = await handle(Request(scope, receive))

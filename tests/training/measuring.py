@@ -93,6 +93,7 @@ def write_benchmarks(folder):
     titles = (f"{i},{case(noun)},topic{i // 10}" for i, noun in enumerate(nouns) for case in (str.lower, str.upper))
     write("job-titles/titles.csv", [",vacancyTitle,conceptUri", *titles])
     write("autofj/Toy/left.csv", ["id,title", *(f"{i + 100},{noun}" for i, noun in enumerate(nouns))])
+    write("autofj/Toy/right.csv", ["id,title", *(f"{i},{noun.title()}" for i, noun in enumerate(nouns[:8]))])
     truth = (f'{i + 100},{noun},{i},"{noun.title()}"' for i, noun in enumerate(nouns[:8]))
     write("autofj/Toy/gt.csv", ["id_l,title_l,id_r,title_r", *truth])
     return folder
