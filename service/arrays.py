@@ -36,7 +36,7 @@ def offsets_of(lengths: Sequence[int] | Ints) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`arange(start, start + length)` for each pair, end to end."""
     offsets = offsets_of(lengths)
-    return np.arange(offsets[-1]) + (starts - offsets[:-1]).repeat(lengths)
+    return np.arange(int(offsets[-1])) + (starts - offsets[:-1]).repeat(lengths)
 
 
 @dataclass(frozen=True)

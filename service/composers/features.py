@@ -46,7 +46,8 @@ class Features:
             for fact in rest:
                 key = key * self._sizes[fact] + words[fact]
             keys[row] = key
-        return np.maximum(keys + self.firsts[:-1, None], 0)
+        keys += self.firsts[:-1, None]
+        return keys.clip(min=0)
 
 
 class _WordFacts(dict[str, Ints]):

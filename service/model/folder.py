@@ -32,7 +32,8 @@ def write_model(model: Model, folder: Path) -> None:
         "spelling-scales": vocabulary.spelling.scales,
         "clusters": model.clusters.astype(np.int16),
         "lemmas": model.lemmas.astype(np.int32),
-    } | {f"composer-{name}": composer.keys.astype(np.int32) for name, composer in model.composers.items()}
+    }
+    arrays |= {f"composer-{name}": composer.keys.astype(np.int32) for name, composer in model.composers.items()}
     blobs = {
         "words.txt": "".join(f"{word}\n" for word in vocabulary.words).encode(),
         "lexicon.txt": "".join(f"{entry}\n" for entry in model.lexicon).encode(),

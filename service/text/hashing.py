@@ -29,7 +29,8 @@ class Spellings:
         (np.full(size - 1, _BASE, np.uint64).cumprod() * self.points).cumsum(out=self._prefixes[1:])
 
     def stretch(self, starts: Ints, ends: Ints) -> Hashes:
-        return (self._prefixes[ends] - self._prefixes[starts]) * self._inverses[starts]
+        hashes: Hashes = (self._prefixes[ends] - self._prefixes[starts]) * self._inverses[starts]
+        return hashes
 
     def wholes(self) -> Hashes:
         return self.stretch(self.starts, self.ends)

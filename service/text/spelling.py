@@ -29,7 +29,7 @@ def grams(spellings: Spellings, table_rows: int) -> tuple[Ints, Ints]:
 
 def identities(spellings: Spellings, dim: int) -> Floats:
     """A unit vector of random signs for each word."""
-    seeds = spellings.wholes()[:, None] * np.arange(1, 2 * (dim // 32 + 1), 2, dtype=np.uint64)
+    seeds = np.multiply(spellings.wholes()[:, None], np.arange(1, 2 * (dim // 32 + 1), 2, dtype=np.uint64))
     bits = np.unpackbits(buckets(seeds, 2**32).astype("<u4").view(np.uint8), axis=1, count=dim)
     return (bits.astype(np.float32) - 0.5) * np.float32(2 / dim**0.5)
 

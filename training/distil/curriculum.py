@@ -36,7 +36,9 @@ def choose_curriculum(
     def in_vocabulary(pairs: list[Pair]) -> Iterator[Pair]:
         return (pair for pair in pairs if known.issuperset(pair[0] + pair[1]))
 
-    wanted, taught, paraphrases = recipe.phrases, [], []
+    wanted = recipe.phrases
+    taught: list[Words] = []
+    paraphrases: list[Pair] = []
     for source in recipe.paraphrases:
         pairs = usable_pairs((pair for file in source.files for pair in read_ppdb(data / file)), held_out)
         taught += often_in(pairs, source.taught)

@@ -33,7 +33,7 @@ class Figure:
         count = len(self.items)
         rng = np.random.default_rng(crc32(ascii(list(self.items)).encode()))
         samples = (np.bincount(rng.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
-        return 100 * np.array([self.statistic(sample) for sample in samples])
+        return np.array([100 * self.statistic(sample) for sample in samples])
 
     def coverage(self, is_known: Callable[[str], bool]) -> float:
         """The percentage of items whose texts are all known."""

@@ -21,7 +21,7 @@ from training.vectors.skipgram import SkipGramSettings, chance_to_keep
 
 class WindowSettings(Section):
     heads: Literal["nouns", "any"] = "nouns"
-    longest: int = Field(2, ge=2, le=32)
+    longest: int = Field(default=2, ge=2, le=32)
     most: PositiveInt = 1_000_000
 
 
@@ -73,7 +73,7 @@ def _cut(
     text, rng = numbering(shard), np.random.default_rng(len(shard))
     usable = (text.words >= 0) & ~numbering.is_tag(["PUNCT"])[text.tags]
     found = np.hstack([_subtrees(text, length, usable, may_head) for length in range(2, longest + 1)])
-    contexts = _contexts(text, *found[:2], keep, reach, rng)
+    contexts = _contexts(text, found[0], found[1], keep, reach, rng)
     chosen = rng.permutation(np.flatnonzero((contexts >= 0).any(axis=1)))[:most]
     starts, lengths, roots = found[:, chosen]
     layout, positions = Layout(lengths), ranges(starts, lengths)

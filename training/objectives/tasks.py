@@ -102,5 +102,5 @@ class MultipleChoice:
         scores = np.full(offered.shape, _NEVER, found.dtype)
         scores[offered] = found
         loss, d_scores = cross_entropy(scores, np.zeros(len(batch), np.int64))
-        finish(d_scores[offered] / len(batch))
+        finish(d_scores[offered] / np.float32(len(batch)))
         return loss / len(batch)

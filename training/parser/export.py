@@ -26,7 +26,7 @@ def export_parser(network: ParserNetwork, root_relation: int, precision: DTypeLi
     candidates, own = graph.ints("candidates", "words", "longest"), graph.ints("own", "words", 1)
     gaps = op("Sub", candidates, own)
     reach = graph.constant(REACH)
-    bias = op("GatherElements", distance, op("Add", op("Clip", gaps, graph.constant(-REACH), reach), reach), axis=1)
+    nearness = op("GatherElements", distance, op("Add", op("Clip", gaps, graph.constant(-REACH), reach), reach), axis=1)
     last = graph.constant([2])
     affinity = op("Squeeze", op("MatMul", op("Gather", offers, candidates), op("Unsqueeze", seeks, last)), last)
     # Equal heights go to the later word. The highest word has no other choice than itself.
@@ -34,7 +34,7 @@ def export_parser(network: ParserNetwork, root_relation: int, precision: DTypeLi
     later = op("Greater", candidates, own)
     higher = op("Or", op("Greater", rival, height), op("And", op("Equal", rival, height), later))
     barred = op("Where", op("Equal", candidates, own), *(graph.constant(NEVER * n, np.float32) for n in (1, 2)))
-    choice = op("ArgMax", op("Where", higher, op("Add", affinity, bias), barred), axis=1)
+    choice = op("ArgMax", op("Where", higher, op("Add", affinity, nearness), barred), axis=1)
     second = graph.constant([1])
     heads = op("Squeeze", op("GatherElements", candidates, choice, axis=1), second)
 

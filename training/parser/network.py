@@ -87,7 +87,7 @@ class ParserNetwork:
         hidden, back_relu = relu(as_dependent + from_head + side)
         scores, back_scores = linear(hidden, *self.labeller)
         loss, d_scores = cross_entropy(scores, gold.relations)
-        d_inputs = back_relu(back_scores(d_scores / len(scores)))
+        d_inputs = back_relu(back_scores(d_scores / np.float32(len(scores))))
         finish_side(d_inputs)
         return loss, d_inputs * len(scores), back_head(d_inputs) * len(scores)
 

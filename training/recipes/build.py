@@ -203,7 +203,8 @@ class CorpusBuild:
         ids = {word: i for i, word in enumerate(table.words)}
         words = np.array([ids.get(lemma, -1) for lemma in observed.lemmas])[observed.phrases.words]
         pairs = np.array(observed.lemmas, object)[observed.phrases.words].reshape(-1, 2).tolist()
-        rows = np.flatnonzero((words.reshape(-1, 2) >= 0).all(axis=1) & [pair not in self.held_out for pair in pairs])
+        scored = np.array([pair in self.held_out for pair in pairs])
+        rows = np.flatnonzero((words.reshape(-1, 2) >= 0).all(axis=1) & ~scored)
         # Every tenth phrase comes again with no relation, so that the two shared matrices always have examples.
         again = rows[::10]
         phrases = replace(observed.phrases, words=words).select(rows := np.concatenate([rows, again]))

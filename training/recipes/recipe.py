@@ -42,10 +42,10 @@ ObjectiveName: TypeAlias = Literal["targets", "nce", "hierarchical", "reconstruc
 
 class Words(Section):
     source: Literal["counts", "skipgram"] = "skipgram"  # unless the user brings vectors
-    dim: int = Field(200, ge=2, le=4096)
+    dim: int = Field(default=200, ge=2, le=4096)
     most: PositiveInt = 100_000
     spelling_rows: PositiveInt = 24_000
-    clusters: int = Field(300, ge=1, le=20_000)
+    clusters: int = Field(default=300, ge=1, le=20_000)
 
     def dim_for(self, tokens: int) -> int:
         """A small corpus cannot fill many dimensions: 20,000 tokens get 35, and 640,000 get 200."""

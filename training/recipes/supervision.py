@@ -98,11 +98,12 @@ def parse_tasks(
     rated = [(found, label) for left, right, label in labelled.binary if (found := find(left, right))]
     asked = ([find(*pair) for pair in question] for question in labelled.choice)
     questions = [list(filter(None, pairs)) for pairs in asked if pairs[0] and any(pairs[1:])]
-    for name, given, kept in zip(labelled._fields, labelled, (paraphrases, rated, questions), strict=True):
+    sizes = len(paraphrases), len(rated), len(questions)
+    for name, given, kept in zip(labelled._fields, labelled, sizes, strict=True):
         if given and not kept:
             raise UserError(f"each of the {len(given):,} {name} examples has a word with no vector, or is also scored")
         if given:
-            say(f"{name}: {len(kept):,} of {len(given):,} examples have a vector for every word and are not scored")
+            say(f"{name}: {kept:,} of {len(given):,} examples have a vector for every word and are not scored")
     width = max(map(len, questions), default=0)
     return Tasks(
         phrases=parse_all(Parser(parser, vocabulary), vocabulary, list(rows)),

@@ -29,7 +29,7 @@ def em_pca(
 ) -> Projection:
     """Stops once a round adds less than `tolerance`, as a share, to the variance that the axes hold."""
     rows = sum(block.shape[0] for block in blocks)
-    mean = (sum(block.sum(axis=0, dtype=np.float64) for block in blocks) / np.float64(rows)).astype(np.float32)
+    mean = np.asarray(sum(block.sum(axis=0, dtype=np.float64) for block in blocks) / rows, np.float32)
     weights = 0.1 * rng.standard_normal((len(mean), dim), np.float32)
     held = 0.0
     for _ in track(range(most_rounds), "EM-PCA"):

@@ -43,7 +43,9 @@ def adopt_vectors(table: WordTable, counts: Counter[str], most: int, *, splits_t
     """Words take their served form. The corpus's come first, by frequency, then the rest in their own order."""
     rows: dict[str, int] = {}
     repeats, unusable = [], 0
-    for row, (word, has_length) in enumerate(zip(table.words, table.rows.any(axis=1).tolist(), strict=True)):
+    for row, (word, has_length) in enumerate(
+        zip(table.words, np.count_nonzero(table.rows, axis=1).tolist(), strict=True)
+    ):
         if not (form := served_form(word, splits_text)) or not has_length:
             unusable += 1
         elif rows.setdefault(form, row) != row:

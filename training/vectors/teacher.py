@@ -29,7 +29,7 @@ def encode_shard(texts: Sequence[str], model: str, precision: str) -> NDArray[np
     by_length = defaultdict(list)
     for row, pieces in enumerate(teacher.tokenizer(list(texts))["input_ids"]):
         by_length[len(pieces)].append(row)
-    vectors = {}
+    vectors: dict[int, NDArray[np.float32]] = {}
     for rows in by_length.values():
         encoded = teacher.encode([texts[row] for row in rows], batch_size=192)
         vectors.update(zip(rows, encoded, strict=True))
