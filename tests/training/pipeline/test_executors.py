@@ -1,5 +1,6 @@
 """The same shards on this machine and on a real Dask scheduler with two worker processes."""
 
+import gc
 import json
 import signal
 import socket
@@ -35,6 +36,7 @@ class Cluster:
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     """Shared, so the tests that kill its processes come last. No nanny restarts a worker."""
+    gc.collect()  # a client that failed to connect deadlocks Dask if it is collected while another starts
     folder = tmp_path_factory.mktemp("dask")
     contact = folder / "scheduler.json"
     with ExitStack() as stack:
