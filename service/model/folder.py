@@ -71,7 +71,11 @@ def read_model(folder: Path) -> Model:
         return path
 
     def array(name: str) -> NDArray[Any]:
-        loaded: NDArray[Any] = np.load(checked(f"{name}.npy"), allow_pickle=False)
+        path = checked(f"{name}.npy")
+        try:
+            loaded: NDArray[Any] = np.load(path, allow_pickle=False)
+        except ValueError as error:
+            raise ModelError(f"{path} is not a plain array of numbers; build the model again") from error
         return loaded
 
     def lines(name: str) -> list[str]:

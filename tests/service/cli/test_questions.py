@@ -118,9 +118,9 @@ def test_a_pipe_works_in_any_locale_and_may_close_early():
     env = environment() | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([*PHRASEVEC, "compose"], env=env, **pipes) as process:
-        process.stdin.write("café, crème\n".encode() * 2000)
+        process.stdin.write("café crème\n".encode() * 2000)
         process.stdin.close()
-        assert json.loads(process.stdout.readline())["text"] == "café, crème"
+        assert json.loads(process.stdout.readline())["text"] == "café crème"
         process.stdout.close()
         assert process.stderr.read() == b""
 

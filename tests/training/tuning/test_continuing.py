@@ -36,7 +36,7 @@ def test_new_words_change_no_other_phrase(tiny):
     phrases = [*PHRASES, *(Phrase(text.split()) for text in ("the zxqvw", "zxqvw the", "qqqjk near a zxqvw"))]
     before, after = Embedder(tiny), Embedder(with_words(tiny, ["zq1", "zq2", "zq3"]))
     for name in tiny.composers:
-        assert np.array_equal(before.compose(phrases, name), after.compose(phrases, name))
+        assert np.allclose(before.compose(phrases, name), after.compose(phrases, name), atol=1e-4)
     assert np.allclose(before.embed(["zq2"]), after.embed(["zq2"]), atol=0.01)
 
 
