@@ -6,10 +6,20 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, field_validator
+from pydantic import (
+    BaseModel,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from service.cores import inference_threads
+from service.errors import UserError
 
 MEGABYTE = 2**20
 DATABASE_SCHEMES = ("postgresql://", "postgres://")
@@ -100,3 +110,14 @@ class Settings(BaseSettings, Limits):
     @classmethod
     def _any_case(cls, name: Any) -> Any:
         return name.lower() if isinstance(name, str) else name
+
+
+def read_settings(**flags: Any) -> Settings:
+    """A flag overrules its variable."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        source = f"PHRASEVEC_{name.upper()}" if flags.get(name) is None else f"--{name.replace('_', '-')}"
+        raise UserError(f"{source}: {first['msg'].removeprefix('Value error, ')}") from None

@@ -16,7 +16,7 @@ _MOST_CHOICES = 10_000
 _TYPES = (str, bool, int, float)
 
 
-def _metadata(entries: Any) -> Any:
+def check_metadata(entries: Any) -> Any:
     for key, value in _checked_keys(entries).items():
         if not isinstance(value, _TYPES):
             raise ValueError(f"metadata is flat, so {excerpt(key)} must be a string, a boolean or a number")
@@ -47,7 +47,7 @@ _Entries: TypeAlias = dict[str, Value]
 _Conditions: TypeAlias = dict[str, Value | list[Value]]
 Metadata: TypeAlias = Annotated[
     _Entries,
-    PlainValidator(_metadata, json_schema_input_type=_Entries),
+    PlainValidator(check_metadata, json_schema_input_type=_Entries),
     Field(description=f"Up to {_MOST_KEYS} keys, and {_MOST_BYTES:,} bytes as JSON."),
 ]
 Filter: TypeAlias = Annotated[_Conditions, PlainValidator(_filter, json_schema_input_type=_Conditions)]

@@ -1,13 +1,15 @@
 """phrasevec dedupe"""
 
+import re
 from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 from typer import Argument, Option
 
-from service.arrays import norms
+from service.arrays import Ints, norms
 from service.cli import options
 from service.cli.inputs import chunks, read_table
 from service.cli.local_model import LocalModel, is_blank
@@ -18,6 +20,7 @@ from service.search.duplicates import find_groups
 from service.tables.reading import Row
 from service.tables.table import Dialect, Table
 from service.tables.writing import prefixed
+from service.text.tokeniser import normalise
 
 
 class Keep(StrEnum):
@@ -33,6 +36,7 @@ def dedupe(
     keep: Annotated[
         Keep, Option(help="Write the groups of two or more, every row, or only the first row of each group.")
     ] = Keep.DUPLICATES,
+    any_numbers: Annotated[bool, Option("--any-numbers", help="Also group rows whose numbers differ.")] = False,
     column: options.Column = None,
     separator: options.Separator = None,
     no_header: options.NoHeader = False,
@@ -45,7 +49,7 @@ def dedupe(
     model = LocalModel(folder, composer)
     with opened_table(out) as write:
         rows = list(table.rows)
-        leaders, scores = _group(table, rows, model, min_score)
+        leaders, scores = _group(table, rows, model, min_score, any_numbers)
         sizes = Counter(leaders)
         numbers = {leader: number for number, leader in enumerate(sizes, 1)}
         match keep:
@@ -63,13 +67,23 @@ def dedupe(
     say(f"Found {counted(groups, 'group')} in {counted(len(rows), 'row')}, with {counted(repeats, 'duplicate')}.")
 
 
-def _group(table: Table, rows: list[Row], model: LocalModel, min_score: float) -> tuple[list[int], list[str]]:
+def _group(
+    table: Table, rows: list[Row], model: LocalModel, min_score: float, any_numbers: bool
+) -> tuple[list[int], list[str]]:
     """Each row's leader and its score. A row with no phrase stands alone."""
     leaders, scores = list(range(len(rows))), [""] * len(rows)
     filled = [i for i, row in enumerate(rows) if not is_blank(row.cells[table.text])]
     vectors = compose_rows(table, [rows[i] for i in filled], model)
     vectors /= norms(vectors)
-    groups = find_groups(vectors, min_score, lambda every: track(every, "Grouping", len(every)))
+    kinds = _by_numbers(["" if any_numbers else rows[i].cells[table.text] for i in filled])
+    groups = find_groups(vectors, kinds, min_score, lambda every: track(every, "Grouping", len(every)))
     for i, leader, score in zip(filled, groups.leaders, groups.scores, strict=True):
         leaders[i], scores[i] = filled[leader], written_score(score)
     return leaders, scores
+
+
+def _by_numbers(texts: list[str]) -> Ints:
+    """One id for each set of numbers: size 9 is very near to size 10, and is another product."""
+    ids: dict[frozenset[str], int] = {}
+    numbers = (frozenset(re.findall(r"\d+", re.sub(r",(?=\d{3}\b)", "", normalise(text)))) for text in texts)
+    return np.array([ids.setdefault(each, len(ids)) for each in numbers], np.int64)

@@ -11,6 +11,7 @@ from urllib.parse import quote
 import orjson
 from typer import Argument, Option
 
+from service.api.metadata import check_metadata
 from service.cli import options
 from service.cli.inputs import read_table
 from service.cli.local_model import is_blank, spaced_tokens
@@ -37,6 +38,9 @@ def load(
     id_column: Annotated[
         str | None, Option(show_default="an id for each row", help="A row replaces the stored item with its id.")
     ] = None,
+    metadata: Annotated[
+        list[str] | None, Option(show_default="all the others", help="A column to keep as metadata. Repeatable.")
+    ] = None,
     url: Annotated[str, Option(envvar="PHRASEVEC_URL", help="The service.")] = "http://127.0.0.1:8000",
     api_key: Annotated[str | None, Option(envvar="PHRASEVEC_API_KEY", help="The service's key.")] = None,
     column: options.Column = None,
@@ -51,7 +55,9 @@ def load(
     if not name.strip("."):
         raise UserError("name the collection with --collection")
     table = read_table(file, Dialect(separator, not no_header), column)
-    items = _items(table, None if id_column is None else table.find(id_column, "--id-column"))
+    ids = None if id_column is None else table.find(id_column, "--id-column")
+    others = [i for i in range(len(table.columns)) if i not in (table.text, ids)]
+    items = _items(table, ids, [table.find(name, "--metadata") for name in metadata] if metadata else others)
 
     with connected(url, api_key) as client:
         info = client.call("GET", "info")
@@ -66,7 +72,7 @@ def load(
     say(f"Loaded {counted(len(items), 'row')} into {name}{replacing}. It holds {counted(count, 'item')}.")
 
 
-def _items(table: Table, ids: int | None) -> list[_Item]:
+def _items(table: Table, ids: int | None, kept: Sequence[int]) -> list[_Item]:
     """The whole file is read first, so that a fault in it stops the command before anything is sent."""
     items: dict[str, _Item] = {}
     blanks = 0
@@ -74,7 +80,11 @@ def _items(table: Table, ids: int | None) -> list[_Item]:
         if is_blank(text := cells[table.text]):
             blanks += 1
             continue
-        metadata = {table.columns[i]: cell for i, cell in enumerate(cells) if cell and i not in (table.text, ids)}
+        try:
+            metadata = check_metadata({table.columns[i]: cells[i] for i in kept if cells[i]})
+        except ValueError as error:
+            cause = str(error).partition(";")[0]
+            raise TableError(table.path, f"the metadata has {cause}; choose columns with --metadata", line) from None
         item_id = _made_id(len(items) + 1, text, metadata) if ids is None else cells[ids]
         if not item_id:
             raise TableError(table.path, "the id is empty; fill it in, or leave out --id-column", line)

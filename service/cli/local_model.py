@@ -7,9 +7,9 @@ from service.api.reader import PhraseReader, over_limit
 from service.api.schemas import PhraseInput, Tokens
 from service.arrays import Floats
 from service.cli.inputs import Entry
-from service.cli.serve import read_settings
 from service.embedder import Embedder
 from service.errors import InputError, UserError
+from service.settings import read_settings
 from service.text.phrase import Phrase
 from service.text.tokeniser import normalise
 

@@ -1,13 +1,11 @@
 """phrasevec serve"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import ValidationError
 from typer import Option
 
-from service.errors import UserError
-from service.settings import Settings
+from service.settings import read_settings
 
 
 def serve(
@@ -44,14 +42,3 @@ def serve(
         log_format=log_format,
     )
     server.serve(settings)
-
-
-def read_settings(**flags: Any) -> Settings:
-    """A flag overrules its variable."""
-    try:
-        return Settings(**{name: value for name, value in flags.items() if value is not None})
-    except ValidationError as error:
-        first = error.errors()[0]
-        name = str(first["loc"][0])
-        source = f"PHRASEVEC_{name.upper()}" if flags.get(name) is None else f"--{name.replace('_', '-')}"
-        raise UserError(f"{source}: {first['msg'].removeprefix('Value error, ')}") from None

@@ -19,9 +19,9 @@ class Groups(NamedTuple):
 
 
 def find_groups(
-    unit_vectors: Floats, min_score: float, watch: Callable[[range], Iterable[int]] = lambda rows: rows
+    unit_vectors: Floats, kinds: Ints, min_score: float, watch: Callable[[range], Iterable[int]] = lambda rows: rows
 ) -> Groups:
-    """Each row joins the nearest earlier leader that clears the floor, or else leads a group of its own.
+    """Each row joins the nearest earlier leader of its kind that clears the floor, or else leads a group of its own.
 
     Groups are not chained: a row near a member, but not near its leader, stays out.
     """
@@ -39,7 +39,7 @@ def find_groups(
         while len(near.rows) >= depth:
             depth = _WIDENING * len(near.rows)
             near = rank(index.search(unit_vectors[row : row + 1], depth)[0], count, min_score, Wishes())
-        joining = (near.rows > row) & (near.scores > scores[near.rows])
+        joining = (near.rows > row) & (kinds[near.rows] == kinds[row]) & (near.scores > scores[near.rows])
         leaders[near.rows[joining]], scores[near.rows[joining]] = row, near.scores[joining]
         scores[row] = 1
     return Groups(leaders, scores)

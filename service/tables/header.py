@@ -22,21 +22,25 @@ def title_rows(rows: Sequence[Row], column: str | None = None) -> int:
         names = [column] if column else USUAL_NAMES
         places = [i for i, row in enumerate(top) if column or i == 0 or row.line > top[i - 1].line + 1]
     else:
-        start = _narrow_rows(top, width)
-        names = [column] if column else []
-        places = [*range(start, len(top)), *range(start)]
+        start = _narrow_rows(rows, width)
+        names = [column] if column else USUAL_NAMES
+        # A header with unnamed columns looks like a title, but it has a usual name and no gap below it.
+        joined = [len(row.cells) == width and below.line == row.line + 1 for row, below in pairwise(top)]
+        above = [i for i in range(start) if column or joined[i]]
+        places = [*range(start, len(top) if column else start + 1), *above]
     return next((i for i in places if positions(top[i].cells, names)), start)
 
 
-def _narrow_rows(top: Sequence[Row], width: int) -> int:
+def _narrow_rows(rows: Sequence[Row], width: int) -> int:
     # pandas and R leave the name of the first column empty.
-    filled = [1 + sum(map(bool, row.cells[1:])) for row in top]
-    fullest = max((count for count, row in zip(filled, top, strict=True) if len(row.cells) <= width), default=width)
+    filled = [1 + sum(map(bool, row.cells[1:])) for row in rows]
+    fitting = sorted(count for count, row in zip(filled, rows, strict=True) if len(row.cells) <= width)
+    full = fitting[3 * len(fitting) // 4]  # not the fullest, which may hold a stray note
     titles = 0
-    for i, (row, below) in enumerate(pairwise(top)):
-        if filled[i] >= fullest:
+    for i, (row, below) in enumerate(pairwise(rows[: _MOST_TITLE_ROWS + 1])):
+        if filled[i] >= full:
             break
-        if below.line > row.line + 1 or (i == titles and 2 * filled[i] <= fullest):
+        if below.line > row.line + 1 or (i == titles and 2 * filled[i] <= full):
             titles = i + 1
     return titles
 

@@ -16,6 +16,7 @@ SAMPLE_LINES = 200
 SEPARATORS = "\t;,|"  # the earlier wins a tie
 NO_SEPARATOR = "\x1f"  # no text holds it, so each row is one cell
 
+_THOUSANDS = re.compile(r"[^,]*\d(,\d{3})+ [^,]*")  # 1,000 piece puzzle
 _EXCEL_HINT = re.compile(r"sep=([\t;,|])\s*", re.IGNORECASE)
 
 
@@ -84,7 +85,7 @@ def find_separator(sample: Sequence[str], *, trust_first_row: bool = True) -> st
     def fit(separator: str) -> int:
         rows = _loose_rows(sample, separator)
         split = [row for row in rows if len(row) > 1]
-        tight = sum(not row[1].startswith(" ") for row in split)
+        tight = sum(not _THOUSANDS.fullmatch(separator.join(row)) and row[1][:1] != " " for row in split)
         if (tight > 1 and 2 * tight >= len(rows)) or (trust_first_row and rows and len(rows[0]) > 1):
             return max(Counter(map(len, split)).values())
         return 0

@@ -82,8 +82,10 @@ def open_table(
         raise TableError(path, cause, header.line)
     if len(columns) > 1 and not column:
         table.guesses.append(f"the phrases are in column {excerpt(columns[table.text])}")
-    elif dialect.has_header and not column and not positions(columns, USUAL_NAMES):
-        table.guesses.append(f"{excerpt(columns[0])} is read as the header; if it is a phrase, give --no-header")
+    could_be_a_row = len(columns) == 1 or any(map(str.isdigit, columns))
+    if dialect.has_header and could_be_a_row and not column and not positions(columns, USUAL_NAMES):
+        name = excerpt(columns[table.text])
+        table.guesses.append(f"{name} is read as the header; if it is a phrase, give --no-header")
     return table
 
 

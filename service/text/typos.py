@@ -9,6 +9,8 @@ from service.text.hashing import Hashes, Spellings
 
 SHORTEST = 4  # below this, most strings are a slip away from some word
 COMMON_WORDS = 40_000
+# A missed letter is the likeliest slip. To win by any other, a word must be this many times as common.
+_OTHER_SLIP = 10
 
 
 class TypoIndex:
@@ -27,12 +29,15 @@ class TypoIndex:
         self._words = np.append(owners[order], self.none)
 
     def intended(self, spellings: Spellings, words: Sequence[str]) -> Ints:
-        """For each word, the commonest known word a slip away, or `none`."""
+        """For each word, the likeliest known word a slip away, or `none`."""
         owners, hashes = _variants(spellings, words)
         places = self._hashes.searchsorted(hashes)
         found = self._hashes[places] == hashes
+        owners, ids = owners[found], self._words[places[found]]
+        costs = ids * np.where(hashes[found] == spellings.wholes()[owners], 1, _OTHER_SLIP)
+        order = np.argsort(-costs, kind="stable")  # so that the cheapest is written last
         best = np.full(len(words), self.none)
-        np.minimum.at(best, owners[found], self._words[places[found]])
+        best[owners[order]] = ids[order]
         return best
 
 

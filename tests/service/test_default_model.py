@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from service.model.folder import default_folder
@@ -51,6 +52,20 @@ def test_function_words_count_little(server):
 )
 def test_a_typo_stays_close(server, typed, meant):
     assert best(server, typed, JOBS) == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant", "commoner"),
+    [("enginer", "engineer", "engine"), ("drivr", "driver", "river"), ("plumbr", "plumber", "lumber")],
+)
+def test_a_missed_letter_is_the_likeliest_slip(server, typed, meant, commoner):
+    assert best(server, typed, [commoner, meant]) == meant
+
+
+def test_words_that_the_teachers_cannot_read_stay_apart(server, embedder):
+    assert score(server, "👍", "🍕") < 0.9
+    _, copies = np.unique(embedder.vocabulary.rows.codes[:, :24], axis=0, return_counts=True)
+    assert copies.max() < 5
 
 
 @pytest.mark.parametrize("pair", [("iphone 13", "iphone 14"), ("XJ-200", "XJ-900"), ("part 48213", "part 48214")])

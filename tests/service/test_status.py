@@ -21,6 +21,7 @@ def total(found, name, **labels):
 def test_the_probes_answer(server, route):
     reply = server.client.get(route)
     assert (reply.status_code, reply.json()) == (200, {"status": "ok"})
+    assert server.client.head(route).status_code == 200
 
 
 def test_info_describes_the_model(server, embedder):

@@ -23,6 +23,7 @@ _HEADERS = {
 }
 
 
+@router.head("/")
 @router.get("/")
 async def playground() -> Response:
     return await static("index.html")

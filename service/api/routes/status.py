@@ -33,12 +33,14 @@ class Info(BaseModel):
     limits: Limits
 
 
+@router.head("/health", include_in_schema=False)
 @router.get("/health")
 async def health() -> Status:
     """200 while the process is alive."""
     return Status()
 
 
+@router.head("/ready", include_in_schema=False)
 @router.get("/ready")
 async def ready(call: ThisCall) -> Status:
     """200 from when the model is loaded until the service is told to stop."""

@@ -5,8 +5,8 @@ import socket
 
 import pytest
 
-from service.cli.serve import read_settings
 from service.errors import UserError
+from service.settings import read_settings
 from tests.lists import command, refusal
 from tests.servers import running
 

@@ -72,6 +72,15 @@ def test_a_bad_id_stops_the_load_before_anything_is_sent(load, save, service, la
     assert service.client.get("/collections/bad").status_code == 404
 
 
+def test_a_wide_export_is_refused_whole_until_its_columns_are_chosen(load, save, service):
+    save("wide.csv", "title,city,about", "chef,Rome,", "nurse,Oslo," + "x" * 5000)
+    with pytest.raises(UserError, match=r"wide\.csv, line 3: .* the limit is 4,096; choose columns with --metadata"):
+        load("wide.csv")
+    assert service.client.get("/collections/wide").status_code == 404
+    load("wide.csv", "--metadata", "city")
+    assert [item["metadata"] for item in stored(service, "wide")] == [{"city": "Rome"}, {"city": "Oslo"}]
+
+
 def test_a_row_that_the_service_refuses_is_named_by_its_line(load, save):
     save("long.txt", *["chef"] * 5, "a " * 300)
     with pytest.raises(UserError, match=r"long\.txt, line 6: 300 tokens, but the limit is 256.*Loaded so far: 4 rows"):

@@ -78,6 +78,7 @@ def test_column_names_both_files_or_each_has_its_own(records, save):
         ("in.csv", ["id,job", "1,chef"], "the phrases are in column 'job'"),
         ("in.txt", ["id, job", "1, chef"], "each line is read as one phrase"),
         ("in.txt", ["Title", "chef"], "each line is read as one phrase; if the first is a header, give --column"),
+        ("in.csv", ["1,nurse", "2,chef"], "'nurse' is read as the header"),
         ("in.csv", ["nurse", "chef"], "'nurse' is read as the header; if it is a phrase, give --no-header"),
     ],
 )
@@ -131,6 +132,20 @@ def test_dedupe_groups_rows_and_leaves_blank_ones_alone(records, save, keep, exp
     save("in.csv", "id,title", "a,truck driver", "b,chef", "c,", "d,violin", "e,Truck  Driver", "f,CHEF", "g,")
     rows = records("dedupe", "in.csv", "--keep", keep, "--min-score", 1)
     assert [f"{row['id']} {row['group']} {row['group_size']}" for row in rows] == expected
+
+
+@pytest.mark.parametrize(("flags", "groups"), [([], "1 2 1 3 3"), (["--any-numbers"], "1 1 1 1 1")])
+def test_dedupe_keeps_other_numbers_apart(records, save, flags, groups):
+    save("in.txt", "shoes size 9", "shoes size 10", "size 9 shoes", "1,000 shoes", "1000 shoes")
+    rows = records("dedupe", "in.txt", "--keep", "all", "--min-score", 0.2, *flags)
+    assert [row["group"] for row in rows] == groups.split()
+
+
+def test_a_private_file_stays_private(phrasevec, save):
+    save("out.csv")
+    Path("out.csv").chmod(0o600)
+    phrasevec("dedupe", "queries.csv", "--out", "out.csv")
+    assert Path("out.csv").stat().st_mode & 0o777 == 0o600
 
 
 def test_dedupe_of_no_rows_writes_the_header(phrasevec, save):

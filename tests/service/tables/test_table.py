@@ -72,6 +72,18 @@ def test_a_list_has_no_header_and_no_quoting(opened):
     assert opened('"best" chef\n1,000 cuts\nname\n', name="list.txt")[2] == [['"best" chef'], ["1,000 cuts"], ["name"]]
 
 
+@pytest.mark.parametrize(("header", "name"), [("", "list.txt"), ("title\n", "file.csv")])
+def test_a_comma_between_thousands_splits_nothing(opened, header, name):
+    phrases = ["red shoes", "1,000 piece puzzle", "2,000 piece puzzle", "power bank 10,000 mAh"]
+    assert opened(header + "\n".join(phrases), name=name)[2] == [[phrase] for phrase in phrases]
+
+
+@pytest.mark.parametrize("noted", [["cook"], ["nurse", "cook", "baker"]])
+def test_a_note_in_an_unnamed_column_makes_no_row_the_header(opened, noted):
+    rows = [[job, "check" * (job in noted)] for job in ("nurse", "chef", "cook", "baker", "driver")]
+    assert opened("\n".join(map(",".join, [["title", ""], *rows]))) == (["title", "column_2"], "title", rows)
+
+
 def test_a_txt_file_with_columns_is_a_table(opened):
     assert opened(SEMICOLONS.replace(";", "\t"), name="export.txt")[2] == ROWS
 
