@@ -17,10 +17,13 @@ _PHRASE_NAME = re.compile(
     r"(?:(?:para)?phrase|text|term|word|sent(?:ence)?|question|title|name|synonym|alias|variant|string|col(?:umn)?)"
     r"(?:[12ab]|one|two|left|right)?"
 )
-_HEADING = re.compile(rf"{_PHRASE_NAME.pattern}|\w+(?:phrase|text|term|title|name|description)")
+_HEADING = re.compile(
+    rf"{_PHRASE_NAME.pattern}|\w+(?:phrase|text|term|title|name|description)"
+    r"|meaning|definition|abbreviation|acronym|expansion|jargon|(?:short|long|full)form"
+)
 _SECOND_NAME = re.compile(
     r"(?:phrase|text|term|word|sent|sentence|question|title|name)?(?:b|2|right)|second\w*|target\w*"
-    r"|paraphrase|positive|candidate|synonym"
+    r"|paraphrase|positive|candidate|synonym|meaning|definition|expansion"
 )
 _RATING_NAME = re.compile(
     r"\w*(?:score|rating|similarity|relatedness|judge?ment)\w*|sim|label|gold|grade|similar|match"

@@ -39,22 +39,8 @@ def read_pairs(path: Path, columns: Sequence[str] = ()) -> Pairs:
     # Whether the first row is a header is a judgement, so the user is shown what came of it.
     kind = "rated" if pairs.ratings else "paraphrase"
     where = f"from line {table.rows[0].line}, columns {', '.join(map(table.label, chosen))}"
-    say(f"{path}: {len(phrases):,} {kind} pairs {where}")
+    say(f"{path}: {len(phrases):,} {kind} pairs {where}; the first is {' and '.join(map(excerpt, phrases[0]))}")
     return pairs
-
-
-def read_paraphrases(path: Path, columns: Sequence[str] = ()) -> list[tuple[str, str]]:
-    pairs = read_pairs(path, columns)
-    if pairs.ratings:
-        raise TableError(path, "these pairs have different ratings, so not all are paraphrases; keep those that are")
-    return pairs.phrases
-
-
-def read_rated(path: Path, columns: Sequence[str] = ()) -> list[RatedPair]:
-    pairs = read_pairs(path, columns)
-    if not pairs.ratings:
-        raise TableError(path, "expected two phrases and a rating in each row, and ratings that differ")
-    return pairs.rated()
 
 
 def _rows(path: Path) -> list[Row]:

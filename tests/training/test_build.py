@@ -108,7 +108,7 @@ def test_each_task_teaches_what_random_vectors_cannot_know(run, tmp_path, object
     flag, lines = {
         "ranking": ("--pairs", [f"{phrase},{answer}" for phrase, answer, _ in cases]),
         "binary": ("--pairs", [f"{phrase},{answer},7\n{phrase},{wrong},1" for phrase, answer, wrong in cases]),
-        "choice": ("--choices", ["Phrase,Answer,Wrong", *map(",".join, cases)]),
+        "choice": ("--choices", ["Phrase,Answer,Wrong,Notes", *(",".join([*case, case[1]]) for case in cases)]),
     }[objective]
     recipe = [MINIMAL, composer("fct", objective, "hierarchical", epochs=4, rate=0.02, word_pace=1)]
     printed = run(recipe, "--vectors", vectors, flag, write(tmp_path / "examples.csv", lines))
@@ -157,7 +157,7 @@ def test_files_that_a_build_cannot_use_are_refused(run, tmp_path):
     assert "starts with phrase and answer" in run(['extends = "fct"'], "--choices", pairs)
     assert "the corpus is too small" in run(thesis, corpus=write(tmp_path / "one.conllu", [treebank.conllu(1)]))
     (tmp_path / "model").mkdir()
-    write(tmp_path / "model/notes.txt", ["mine"])
+    write(tmp_path / "model/manifest.json", ['{"name": "my web app"}'])
     assert "is not a model folder" in run(thesis)
 
 

@@ -42,7 +42,7 @@ def objectives(encode, rng):
         "hierarchical": (HierarchicalSoftmax(encode, windows, *outputs, huffman_codes(COUNTS)), outputs),
         "reconstruction": (Reconstruction(encode, random_forest(rng, COUNT, 2, 2), *decoder), decoder),
         "cosine to targets": (CosineToTargets(encode, phrases, targets, 5), []),
-        "paraphrases": (Paraphrases(encode, phrases, pairs, 0.3), []),
+        "paraphrases": (Paraphrases(encode, phrases, pairs, 0.3, pull=2), []),
         "definitions": (Definitions(encode, phrases, rng.integers(WORDS, size=COUNT), 0.3), []),
         "word order": (WordOrder(encode, phrases, pairs, targets, 0.3), []),
     }

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from service.errors import UserError
-from training.pairs import read_pairs, read_paraphrases, read_rated
+from training.pairs import read_pairs
 
 PHRASES = [("vast amount", "large quantity"), ("tax credit", "café"), ("old man", "elderly person")]
 RATINGS = [4.5, 1.0, 3.25]
@@ -58,6 +58,7 @@ UNRATED_FILES = {
     "header in a firm's words": "Job title,Canonical name\n" + UNRATED,
     "second column first": "paraphrase,phrase\n" + each("{1},{0}"),
     "title": "Synonyms\nterm,synonym\n" + UNRATED,
+    "glossary": "Abbreviation,Meaning\n" + UNRATED,
     "notes": "id,query,positive,notes\n" + each("{n},{0},{1},checked"),
     "one score throughout": each("{0}|||{1}|||1.0"),
 }
@@ -65,12 +66,12 @@ UNRATED_FILES = {
 
 @pytest.mark.parametrize("text", RATED_FILES.values(), ids=RATED_FILES)
 def test_rated_pairs_however_they_are_saved(saved, text):
-    assert [pair[:3] for pair in read_rated(saved(text))] == [(*p, r) for p, r in zip(PHRASES, RATINGS, strict=True)]
+    assert read_pairs(saved(text)) == (PHRASES, RATINGS)
 
 
 @pytest.mark.parametrize("text", UNRATED_FILES.values(), ids=UNRATED_FILES)
 def test_paraphrases_however_they_are_saved(saved, text):
-    assert read_paraphrases(saved(text)) == PHRASES
+    assert read_pairs(saved(text)) == (PHRASES, None)
 
 
 @pytest.mark.parametrize(
@@ -132,13 +133,6 @@ def test_a_file_that_is_not_utf8_is_told_its_line(saved):
         read_pairs(saved(CLEAN, "cp1252"))
 
 
-def test_one_kind_of_pair_is_not_taken_for_the_other(saved):
-    with pytest.raises(UserError, match="not all are paraphrases"):
-        read_paraphrases(saved(CLEAN))
-    with pytest.raises(UserError, match="two phrases and a rating"):
-        read_rated(saved(UNRATED))
-
-
 def test_columns_can_be_chosen_by_name_or_number(saved):
     path = saved("Export\nKunde,Unser Wort,Ihr Wort,Ann,Bo\n" + each("acme,{0},{1},7,{2}"))
     assert read_pairs(path, ["unser wort", "Ihr Wort", "bo"]) == read_pairs(path, ["2", "3", "5"]) == (PHRASES, RATINGS)
@@ -150,7 +144,7 @@ def test_columns_can_be_chosen_by_name_or_number(saved):
 
 
 def test_naming_the_columns_marks_a_header_that_would_pass_for_a_pair(saved):
-    assert read_paraphrases(saved("Kunde,Katalog\n" + UNRATED), ["Kunde", "Katalog"]) == PHRASES
+    assert read_pairs(saved("Kunde,Katalog\n" + UNRATED), ["Kunde", "Katalog"]) == (PHRASES, None)
 
 
 _phrases = st.text("xyzé東 ,;\t\"'", max_size=8).map(lambda text: f"x{text}y")

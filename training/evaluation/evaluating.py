@@ -7,7 +7,7 @@ import numpy as np
 
 from service.embedder import Embedder
 from service.errors import UserError, excerpt
-from service.progress import track
+from service.progress import say, track
 from training.evaluation.benchmarks import MissingBenchmarkError
 from training.evaluation.figures import Figure
 from training.evaluation.own_pairs import score_pairs
@@ -35,6 +35,8 @@ class BenchmarkReport(Report):
 
 
 def evaluate_pairs(embedder: Embedder, composers: Sequence[str], pairs: Pairs, name: str) -> Report:
+    if not embedder.description.splits_text and not any(" " in text for pair in pairs.phrases for text in pair):
+        say(f"{name}: each phrase is read as one word; for this model's language, put spaces between the words")
     figures = {composer: score_pairs(encoder(embedder, composer), pairs, pairs) for composer in composers}
     results = [
         Result.of(

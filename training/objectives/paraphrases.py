@@ -17,6 +17,7 @@ class Paraphrases:
     pairs: Ints  # two phrases a row
     weight: float = 1.0
     temperature: float = 0.07
+    pull: float = 0.0  # the weight of 1 - cosine: rank alone can be won while a pair drifts apart
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -30,5 +31,6 @@ class Paraphrases:
         (row_loss, d_rows), (column_loss, d_columns) = cross_entropy(scores, answers), cross_entropy(scores.T, answers)
         scale = self.weight / (2 * len(batch))
         d_scores = (d_rows + d_columns.T) * (scale / self.temperature)
-        finish(back_normalise(np.concatenate([d_scores @ right, d_scores.T @ left])))
-        return scale * (row_loss + column_loss)
+        pull = self.pull / len(batch)
+        finish(back_normalise(np.concatenate([d_scores @ right - pull * right, d_scores.T @ left - pull * left])))
+        return scale * (row_loss + column_loss) + self.pull - pull * float(np.vdot(left, right))

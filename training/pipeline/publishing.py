@@ -13,8 +13,14 @@ from service.progress import say
 
 def check_destination(out: Path) -> None:
     """Call this before the work, so that a bad `--out` costs no time."""
-    if out.exists() and not (out / MANIFEST).is_file() and (out.is_file() or any(out.iterdir())):
+    if out.exists() and not _holds_a_model(out) and (out.is_file() or any(out.iterdir())):
         raise UserError(f"{out} exists and is not a model folder; choose a new or empty folder")
+
+
+def _holds_a_model(folder: Path) -> bool:
+    """Other programs have a manifest.json too."""
+    manifest = folder / MANIFEST
+    return manifest.is_file() and b'"default_composer"' in manifest.read_bytes()
 
 
 def publish(model: Model, out: Path) -> None:

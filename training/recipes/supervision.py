@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from service.arrays import Floats, Ints
-from service.errors import UserError
+from service.errors import UserError, excerpt
 from service.model.manifest import Description
 from service.progress import say
 from service.settings import Limits
-from service.tables.header import title_rows
+from service.tables.header import positions, title_rows
 from service.tables.reading import TableError, read_rows
 from service.text.forest import Forest
 from service.text.parser import Parser
@@ -24,6 +24,7 @@ from training.recipes.recipe import ObjectiveName
 
 Pair = tuple[str, str]
 
+_ASIDES = ("id", "note", "notes", "comment", "comments", "status", "source", "date")
 RIVAL_WORDS = 10_000
 _LONGEST = Limits().max_phrase_tokens
 
@@ -69,11 +70,15 @@ def _read_choices(path: Path) -> list[list[Pair]]:
     rows = rows[title_rows(rows) :]
     if len(rows) < 2 or [cell.lower() for cell in rows[0].cells[:2]] != ["phrase", "answer"]:
         raise TableError(path, "expected a header that starts with phrase and answer, and questions below it")
+    asides = positions(rows[0].cells, _ASIDES)
     questions = []
-    for line, (phrase, *choices) in rows[1:]:
+    for line, cells in rows[1:]:
+        phrase, *choices = (cell for column, cell in enumerate(cells) if column not in asides)
         if not (phrase and any(choices[:1]) and any(choices[1:])):
             raise TableError(path, "expected a phrase, its answer and at least one wrong choice", line)
         questions.append([(phrase, choice) for choice in choices if choice])
+    choices = ", ".join(excerpt(choice) for _, choice in questions[0])
+    say(f"{path}: {len(questions):,} questions; the first has the choices {choices}")
     return questions
 
 

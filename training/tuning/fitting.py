@@ -1,4 +1,4 @@
-"""Continuing one composer, and the rows of the words in a user's pairs."""
+"""Continuing the rows of the words in a user's pairs and, if the pairs are rated, one composer."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,31 +27,32 @@ _MOST_ANCHORS = 10_000
 
 
 class Tuning(Schedule):
-    epochs: int = 8
+    epochs: int = 10
     batch: int = 128
     rate: float = 1e-3
     least_steps: int = 40
     keep: float = 5.0  # the weight of the loss that holds the anchors' vectors in place
+    pull: float = 20.0
     # Adam's step for a word's row, as a multiple of the rate and of the table's typical entry.
+    meaning_pace: float = 4.0
     known_word_pace: float = 40.0
     new_word_pace: float = 200.0
 
 
 class _WordTable(Param):
-    """Only some rows learn. New ones, which hold a guess from spelling, learn faster."""
+    """Only the words in `paces` learn, each at its own."""
 
-    def __init__(self, rows: Floats, learning: Ints, first_new: int, settings: Tuning) -> None:
+    def __init__(self, rows: Floats, paces: dict[int, float]) -> None:
         super().__init__(rows)
-        entry = float(np.median(norms(rows[learning]))) / rows.shape[1] ** 0.5
-        self._learns = np.isin(np.arange(len(rows)), learning)
-        self.known = Param(rows[:first_new], entry * settings.known_word_pace)
-        self.new = Param(rows[first_new:], entry * settings.new_word_pace)
+        self._paces = np.zeros(len(rows))
+        self._paces[list(paces)] = list(paces.values())
+        entry = float(np.median(norms(rows[list(paces)]))) / rows.shape[1] ** 0.5
+        self.parts = {pace: Param(rows, entry * pace) for pace in sorted(set(paces.values()))}
 
     def add_rows(self, rows: Ints, gradient: Floats) -> None:
-        first_new = len(self.known.value)
-        for part, own, offset in ((self.known, rows < first_new, 0), (self.new, rows >= first_new, first_new)):
-            if (chosen := own & self._learns[rows]).any():
-                part.add_rows(rows[chosen] - offset, gradient[chosen])
+        for pace, part in self.parts.items():
+            if (chosen := self._paces[rows] == pace).any():
+                part.add_rows(rows[chosen], gradient[chosen])
 
 
 def fit_to_pairs(original: Model, name: str, pairs: Pairs, anchors: Sequence[str], settings: Tuning) -> Model:
@@ -61,21 +62,25 @@ def fit_to_pairs(original: Model, name: str, pairs: Pairs, anchors: Sequence[str
     model = with_words(original, [word for word in words if word not in original.vocabulary])
     vocabulary, exported = model.vocabulary, model.composers[name]
     learning = vocabulary.ids(words)
-    table = _WordTable(
-        vocabulary.rows[np.arange(len(vocabulary.words))], learning, original.vocabulary.unknown, settings
-    )
+    # A paraphrase's second phrase says what the first means, so its words move least. New words move most.
+    meanings = set() if pairs.ratings else {word for phrase in phrases[1::2] for word in phrase}
+    paces = [settings.meaning_pace if word in meanings else settings.known_word_pace for word in words]
+    paces = np.where(learning < original.vocabulary.unknown, paces, settings.new_word_pace).tolist()
+    rows = vocabulary.rows[np.arange(len(vocabulary.words))]
+    table = _WordTable(rows, dict(zip(learning.tolist(), paces, strict=True)))
     composer = restore(exported, model.inventory)
     for param in composer.params:
         param.decay = 0  # it would pull towards zero, not towards the model that we start from
     encode = Encoder(composer, table, tune_words=True)
 
     parser = Parser(model.parser, vocabulary)
-    objectives = [_objective(encode, parse_all(parser, vocabulary, phrases), pairs)]
+    objectives = [_objective(encode, parse_all(parser, vocabulary, phrases), pairs, settings.pull)]
     held = [[word] for word in words if word in original.vocabulary] + _usable(anchors, original)
     if settings.keep and held:
         objectives.append(_staying_put(encode, parse_all(parser, vocabulary, held), settings.keep))
-    is_plain_sum = exported.spec == WeightedSumSpec(templates=[])
-    fit("tuning", [table.known, table.new, *([] if is_plain_sum else composer.params)], objectives, settings)
+    # Paraphrases alone would teach a composer to make all phrases alike.
+    composer_learns = pairs.ratings and exported.spec != WeightedSumSpec(templates=[])
+    fit("tuning", [*table.parts.values(), *(composer.params if composer_learns else [])], objectives, settings)
 
     # The other rows keep their stored bytes.
     codes, scales = vocabulary.rows.codes.copy(), vocabulary.rows.scales.copy()
@@ -88,10 +93,10 @@ def fit_to_pairs(original: Model, name: str, pairs: Pairs, anchors: Sequence[str
     )
 
 
-def _objective(encode: Encoder, phrases: Forest, pairs: Pairs) -> Objective:
+def _objective(encode: Encoder, phrases: Forest, pairs: Pairs, pull: float) -> Objective:
     rows = np.arange(len(phrases)).reshape(-1, 2)
     if not pairs.ratings:
-        return Paraphrases(encode, phrases, rows)
+        return Paraphrases(encode, phrases, rows, pull=pull)
     ratings = np.array(pairs.ratings)
     return RatingOrder(encode, phrases, rows, ((ratings - ratings.min()) / np.ptp(ratings)).astype(np.float32))
 

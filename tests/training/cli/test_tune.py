@@ -66,6 +66,20 @@ def test_words_and_phrases_outside_the_pairs_stay_put(tuned, tiny_model):
     assert tuned[1]["general_cosine"] > 0.95
 
 
+def test_a_term_moves_to_its_meaning_and_not_the_meaning_to_the_term(tmp_path):
+    terms = {
+        "mi": "heart attack",
+        "bp": "blood pressure",
+        "fx": "broken bone",
+        "sob": "short of breath",
+        "hx": "history",
+    }
+    report("tune", "--pairs", saved(tmp_path / "terms.csv", terms.items()), "--held-out", 0, "--out", tmp_path / "out")
+    before, after = Embedder.load(), Embedder.load(tmp_path / "out")
+    assert cosines(after.embed(terms), after.embed(terms.values())).min() > 0.6
+    assert cosines(before.embed(terms.values()), after.embed(terms.values())).min() > 0.97
+
+
 def test_another_process_writes_the_same_model(tuned, tiny_model, jargon, tmp_path):
     flags = "--model", tiny_model, "--pairs", jargon, "--out", tmp_path / "again"
     finished = subprocess.run([sys.executable, "-m", "training", "tune", *flags], capture_output=True, text=True)
