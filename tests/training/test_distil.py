@@ -21,11 +21,11 @@ corpus_files = ["{corpus}"]
 benchmarks = "benchmarks"
 lexicon_phrases = 50
 parser_shards = 1
-teacher = {{ model = "stand-in" }}
+teachers = [{{ model = "stand-in" }}]
 space = {{ dim = 16, static_vectors = "{static}" }}
 words = {{ count = 400, spelling_rows = 500, clusters = 8 }}
 paraphrases = [{{ files = ["pairs.txt"], taught = 1000 }}]
-phrases = {{ mined = {{ noun = 500, verb-object = 500 }}, fragments = 200, reversed = 50, definitions = 50 }}
+phrases = {{ mined = {{ noun = 500, verb-object = 500 }}, fragments = 200, reversed = 50, one_word = 50, joined = 50 }}
 parser = {{ epochs = 2, batch = 128, width = 16 }}
 composers = [
     {{ name = "gated", kind = "gated", size = 16, word_pace = 0.3, batch = 64, losses = {losses} }},
@@ -34,7 +34,7 @@ composers = [
     {{ name = "add", kind = "add" }},
 ]
 """
-LOSSES = "{ paraphrases = 0.1, definitions = 0.1, order = 0.1 }"
+LOSSES = "{ paraphrases = 0.1, one_word = 0.1, order = 0.1 }"
 
 
 def random_vector(word):

@@ -9,8 +9,8 @@ from training.composers.base import Encoder
 from training.fct.huffman import huffman_codes
 from training.fct.windows import Windows
 from training.learning.param import Param
-from training.objectives.definitions import Definitions
 from training.objectives.language_model import HierarchicalSoftmax, NoiseContrast
+from training.objectives.one_word import OneWord
 from training.objectives.paraphrases import Paraphrases
 from training.objectives.reconstruction import Reconstruction
 from training.objectives.squared_error import SquaredError
@@ -21,7 +21,7 @@ from training.parser.network import ParserNetwork
 
 COUNT = 14
 COUNTS = np.array([500, 200, 90, 40, 40, 20, 9, 5, 3, 1, 0, 0])
-FROZEN_WORDS = ("reconstruction", "definitions")  # these hold the word table still on purpose
+FROZEN_WORDS = ("reconstruction", "one_word")  # these hold the word table still on purpose
 
 
 def objectives(encode, rng):
@@ -43,7 +43,7 @@ def objectives(encode, rng):
         "reconstruction": (Reconstruction(encode, random_forest(rng, COUNT, 2, 2), *decoder), decoder),
         "cosine to targets": (CosineToTargets(encode, phrases, targets, 5), []),
         "paraphrases": (Paraphrases(encode, phrases, pairs, 0.3, pull=2), []),
-        "definitions": (Definitions(encode, phrases, rng.integers(WORDS, size=COUNT), 0.3), []),
+        "one_word": (OneWord(encode, phrases, rng.integers(WORDS, size=COUNT), 0.3), []),
         "word order": (WordOrder(encode, phrases, pairs, targets, 0.3), []),
     }
     for measure in ("dot", "cosine"):

@@ -24,14 +24,11 @@ from training.onnx_graph import GraphBuilder
 
 
 class GatedComposer:
-    def __init__(
-        self, dim: int, inventory: Inventory, hidden: int, rng: np.random.Generator, reads: int | None = None
-    ) -> None:
-        """`h` reads only the first `reads` dimensions of a word, which after PCA hold most of it."""
+    def __init__(self, dim: int, inventory: Inventory, hidden: int, rng: np.random.Generator) -> None:
         self._inventory = inventory
         self.roles = gaussian(rng, 0.1, role_count(inventory), hidden, pace=3)
-        self.head = gaussian(rng, 0.5, reads or dim, hidden, pace=3, decay=0.02)
-        self.own = gaussian(rng, 0.5, reads or dim, hidden, pace=3, decay=0.02)
+        self.head = gaussian(rng, 0.5, dim, hidden, pace=3, decay=0.02)
+        self.own = gaussian(rng, 0.5, dim, hidden, pace=3, decay=0.02)
         self.gates = zeros(hidden, 2, pace=0.5)
         self.gate_bias = Param(np.array([1, 0.3], np.float32))
         self.correction = zeros(hidden, dim, pace=0.1, decay=0.1)
@@ -40,8 +37,8 @@ class GatedComposer:
     @classmethod
     def restore(cls, weights: list[Floats], inventory: Inventory) -> Self:
         """`weights` are those of an exported graph, which stores them in the order of `params`."""
-        reads, hidden = weights[1].shape
-        composer = cls(len(weights[-1]), inventory, hidden, np.random.default_rng(0), reads)
+        dim, hidden = weights[1].shape
+        composer = cls(dim, inventory, hidden, np.random.default_rng(0))
         for param, value in zip(composer.params, weights, strict=True):
             param.value[...] = value
         return composer
@@ -51,9 +48,9 @@ class GatedComposer:
         return [self.roles, self.head, self.own, self.gates, self.gate_bias, self.correction, self.mapped]
 
     def forward(self, forest: Forest, vectors: Floats) -> tuple[Floats, Backprop]:
-        phrases, read = forest.layout.phrases, vectors[:, : len(self.own.value)]
-        own, back_own = linear(read, self.own)
-        offered, back_offer = linear(read, self.head)
+        phrases = forest.layout.phrases
+        own, back_own = linear(vectors, self.own)
+        offered, back_offer = linear(vectors, self.head)
         from_head, back_head = gather(offered, forest.heads)
         role, finish_role = embed(roles(forest, self._inventory), self.roles)
         hidden, back_relu = relu(own + from_head + role)
@@ -68,20 +65,19 @@ class GatedComposer:
             d_inputs = back_relu(back_gates(d_gates) + back_pool(back_correction(d_outputs)))
             finish_role(d_inputs)
             d_vectors = gates[:, :1] * d_plain + gates[:, 1:] * d_mapped
-            d_vectors[:, : read.shape[1]] += back_own(d_inputs) + back_offer(back_head(d_inputs))
+            d_vectors += back_own(d_inputs) + back_offer(back_head(d_inputs))
             return d_vectors
 
         return plain + mapped + correction, backprop
 
     def export(self, precision: DTypeLike = np.float16) -> ExportedComposer:
-        dim, (reads, width) = len(self.mapped.value), self.own.value.shape
+        dim, width = self.own.value.shape
         graph = GraphBuilder(precision)
         vectors, heads = graph.floats("vectors", "words", dim), graph.ints("heads", "words")
         role = graph.embed(graph.ints("roles", 3, "words"), 3, self.roles.value)
         phrases, count = graph.ints("phrases", "words", 1), graph.ints("count", 1)
-        read = graph.op("Slice", vectors, *(graph.constant([n]) for n in (0, reads, 1)))
-        from_head = graph.op("Gather", graph.linear(read, self.head.value), heads)
-        hidden = graph.op("Relu", graph.op("Sum", graph.linear(read, self.own.value), from_head, role))
+        from_head = graph.op("Gather", graph.linear(vectors, self.head.value), heads)
+        hidden = graph.op("Relu", graph.op("Sum", graph.linear(vectors, self.own.value), from_head, role))
         gates = graph.ops("Split", 2, graph.linear(hidden, self.gates.value, self.gate_bias.value), axis=1)
         plain, second = (graph.pool(graph.op("Mul", vectors, gate), dim, phrases, count) for gate in gates)
         correction = graph.linear(graph.pool(hidden, width, phrases, count), self.correction.value)

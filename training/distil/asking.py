@@ -1,8 +1,9 @@
-"""Asking the teacher about each text once, however often a build is killed or its recipe changed."""
+"""Asking a teacher about each text once, however often a build is killed or its recipe changed."""
 
 import re
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,18 @@ from training.distil.recipe import Teacher
 from training.pipeline.workspace import Workspace
 from training.vectors import teacher
 
+_UNREADABLE = "\U00013000"  # an Egyptian hieroglyph
 
-def ask_teacher(workspace: Workspace, texts: Sequence[str], settings: Teacher) -> Floats:
+
+class Lesson(NamedTuple):
+    words: Floats
+    phrases: Floats
+    unreadable: Floats  # the vector of a word that the teacher has no pieces for
+    weight: float
+
+
+def ask_teacher(workspace: Workspace, words: Sequence[str], phrases: Sequence[str], settings: Teacher) -> Lesson:
+    texts = [*words, *phrases, _UNREADABLE]
     folder = workspace.folder / "teacher" / re.sub(r"[^\w.-]", "--", settings.model)
     known = teacher.stored(folder)
     missing = [text for text in dict.fromkeys(texts) if text not in known]
@@ -21,4 +32,5 @@ def ask_teacher(workspace: Workspace, texts: Sequence[str], settings: Teacher) -
     for shard, vectors in zip(shards, workspace.map("teacher", encode, shards, len(shards)), strict=True):
         teacher.store(folder, shard, vectors)
         known.update(zip(shard, vectors, strict=True))
-    return np.array([known[text] for text in texts], np.float32)
+    rows = np.array([known[text] for text in texts], np.float32)
+    return Lesson(rows[: len(words)], rows[len(words) : -1], rows[-1:], settings.weight)

@@ -62,7 +62,9 @@ class DistilBuild:
             lambda _: choose_curriculum(recipe, data, self.words, self.survey.value, self.fragments.value, held_out),
         )
         self.space = self._stage(
-            "targets", [self.curriculum.key, recipe.teacher, recipe.space], lambda _: self._space(workspace)
+            "targets",
+            [self.curriculum.key, recipe.teachers, recipe.space, recipe.words],
+            lambda _: self._space(workspace),
         )
 
     def model(self) -> Model:
@@ -92,10 +94,11 @@ class DistilBuild:
         return Done(Table(Vocabulary(self.words, QuantisedRows.of(rows), spelling), parser), key)
 
     def _space(self, workspace: Workspace) -> WordSpace:
-        space, phrases = self.recipe.space, self.curriculum.value.taught
-        static = static_vectors(self.words, space.static_vectors)
-        taught = ask_teacher(workspace, [*self.words, *map(" ".join, phrases)], self.recipe.teacher)
-        return word_space(self.words, phrases, taught, static, space)
+        recipe, curriculum = self.recipe, self.curriculum.value
+        static = static_vectors(self.words, recipe.space.static_vectors)
+        phrases = list(map(" ".join, curriculum.taught))
+        lessons = [ask_teacher(workspace, self.words, phrases, teacher) for teacher in recipe.teachers]
+        return word_space(self.words, curriculum, lessons, static, recipe.space, recipe.words.spelling_rows)
 
     def _composer(
         self, settings: Composer, rows: Floats, table: Done[Table], clusters: Ints

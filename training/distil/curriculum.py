@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from training.corpus.held_out import HeldOut
 from training.corpus.trees import Tree
+from training.distil.joining import join_phrases
 from training.distil.paraphrases import Pair, Words, read_ppdb, usable_pairs
 from training.distil.phrase_choice import commonest, sample
 from training.distil.recipe import DistilRecipe
@@ -17,9 +18,10 @@ LONGEST_FRAGMENT = 8
 
 
 class Curriculum(NamedTuple):
-    taught: list[Words]  # phrases that get a target from the teacher
+    taught: list[Words]  # phrases that get a target from the teachers
+    joined: dict[Words, tuple[Words, Words]]  # phrases that get one from their two parts
     paraphrases: list[Pair]
-    definitions: list[Pair]  # a phrase, and one word for it
+    one_word: list[Pair]  # from PPDB: a phrase, and one word for it
 
 
 def choose_curriculum(
@@ -44,8 +46,8 @@ def choose_curriculum(
         taught += often_in(pairs, source.taught)
         paraphrases += in_vocabulary(pairs)
     questions = ppdb_bigrams(data / recipe.benchmarks, "train")
-    definitions = usable_pairs(((question.phrase, question.lines[0]) for question in questions), held_out)
-    taught += often_in(definitions, wanted.definitions)
+    answered = usable_pairs(((question.phrase, question.lines[0]) for question in questions), held_out)
+    taught += often_in(answered, wanted.one_word)
 
     mined = {kind: commonest(_of_kind(survey, kind), most, usable) for kind, most in wanted.mined.items()}
     taught += (phrase for phrases in mined.values() for phrase in phrases)
@@ -54,8 +56,11 @@ def choose_curriculum(
     )
     reversible = (phrase for kind in ("noun", "clause") for phrase in mined.get(kind, ()) if len(phrase) <= 3)
     taught += sample((phrase[::-1] for phrase in reversible), wanted.reversed, usable)
-    one_word = [pair for pair in in_vocabulary(definitions) if len(pair[1]) == 1]
-    return Curriculum(list(dict.fromkeys(taught)), paraphrases, one_word)
+    one_word = [pair for pair in in_vocabulary(answered) if len(pair[1]) == 1]
+    asked = dict.fromkeys(taught)
+    joined = join_phrases(list(asked), words, wanted.joined)
+    joined = {phrase: parts for phrase, parts in joined.items() if usable(phrase) and phrase not in asked}
+    return Curriculum(list(asked), joined, paraphrases, one_word)
 
 
 def _of_kind(survey: Survey, kind: str) -> Counter[Words]:

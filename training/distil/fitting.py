@@ -23,7 +23,7 @@ from training.distil.recipe import Composer
 from training.learning.layers import pool
 from training.learning.param import Param
 from training.learning.trainer import Objective, fit
-from training.objectives.definitions import Definitions
+from training.objectives.one_word import OneWord
 from training.objectives.paraphrases import Paraphrases
 from training.objectives.targets import CosineToTargets
 from training.objectives.word_order import WordOrder
@@ -37,7 +37,7 @@ class Examples(NamedTuple):
     targets: Floats
     # The rest are pairs of rows of `phrases`.
     paraphrases: Ints
-    definitions: Ints
+    one_word: Ints
     reversals: Ints
 
 
@@ -45,9 +45,10 @@ def parse_examples(curriculum: Curriculum, targets: Floats, parser: bytes, vocab
     rows = {phrase: row for row, phrase in enumerate(curriculum.taught)}
     # The curriculum lists a reversed phrase after the natural one.
     reversals = [(p, p[::-1]) for p, row in rows.items() if len(p) <= 3 and rows.get(p[::-1], len(rows)) > row]
+    rows |= {phrase: row for row, phrase in enumerate(curriculum.joined, len(rows))}
     pairs = [
         np.array([rows.setdefault(phrase, len(rows)) for pair in pairs for phrase in pair], np.int64).reshape(-1, 2)
-        for pairs in (curriculum.paraphrases, curriculum.definitions, reversals)
+        for pairs in (curriculum.paraphrases, curriculum.one_word, reversals)
     ]
     return Examples(parse_all(Parser(parser, vocabulary), vocabulary, list(rows)), targets, *pairs)
 
@@ -66,7 +67,7 @@ def fit_composer(
 def _new_composer(settings: Composer, dim: int, phrases: Forest, inventory: Inventory) -> Servable:
     match settings.kind:
         case "gated":
-            return GatedComposer(dim, inventory, settings.size, np.random.default_rng(settings.seed), settings.reads)
+            return GatedComposer(dim, inventory, settings.size, np.random.default_rng(settings.seed))
         case "dependency":
             keys = join_keys(phrases, "relation", inventory)[phrases.sides < 2]
             return TreeComposer(dim, inventory, frequent_keys(keys, most=settings.size, least_count=50), "relation")
@@ -82,9 +83,9 @@ def _objectives(settings: Composer, encode: Encoder, examples: Examples) -> list
     objectives: list[Objective] = [CosineToTargets(encode, taught, examples.targets, losses.targets)]
     if losses.paraphrases:
         objectives.append(Paraphrases(encode, examples.phrases, examples.paraphrases, losses.paraphrases))
-    if losses.definitions:
-        defined, words = (examples.phrases.select(rows) for rows in examples.definitions.T)
-        objectives.append(Definitions(encode, defined, words.words, losses.definitions))
+    if losses.one_word:
+        asked, words = (examples.phrases.select(rows) for rows in examples.one_word.T)
+        objectives.append(OneWord(encode, asked, words.words, losses.one_word))
     if losses.order:
         natural = examples.phrases.select(examples.reversals[:, 0])
         # A quarter of the meaning is the plain sum, which favours neither order.

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from service.model.manifest import Name
 from training.learning.trainer import Schedule
@@ -14,15 +14,19 @@ from training.settings import Section
 class Teacher(Section):
     model: str
     precision: Literal["float32", "bfloat16"] = "float32"
+    weight: PositiveFloat = 1  # its vector's length beside the others'
 
 
 class Space(Section):
     dim: PositiveInt = 256
     static_vectors: str  # a spaCy model, by name or folder
-    # The static vector's length beside the teacher's, which is 1.
-    static_in_words: NonNegativeFloat = 0.7
-    static_in_phrases: NonNegativeFloat = 0.45
+    # The static vector's length beside the teachers' weights.
+    static_in_words: NonNegativeFloat = 0.65
+    static_in_phrases: NonNegativeFloat = 0.4
     whitening: Annotated[float, Field(ge=0, le=1)] = 0.4
+    spelling_in_rare_words: NonNegativeFloat = 0.5
+    words_in_phrases: NonNegativeFloat = 0.15  # the sum of a phrase's own rows, added to its target
+    rarity: NonNegativeFloat = 0.6  # a row's length grows as this power of the logarithm of its word's rank
 
 
 class Words(Section):
@@ -43,13 +47,14 @@ class Phrases(Section):
     mined: dict[str, NonNegativeInt]
     fragments: NonNegativeInt
     reversed: NonNegativeInt
-    definitions: NonNegativeInt  # from the train split of the PPDB bigram benchmark
+    one_word: NonNegativeInt  # from the train split of the PPDB bigram benchmark
+    joined: NonNegativeInt = 0  # these alone need no teacher
 
 
 class Losses(Section):
     targets: NonNegativeFloat = 5
     paraphrases: NonNegativeFloat = 0
-    definitions: NonNegativeFloat = 0
+    one_word: NonNegativeFloat = 0
     order: NonNegativeFloat = 0
 
 
@@ -57,7 +62,6 @@ class Composer(Schedule):
     name: Name
     kind: Literal["gated", "dependency", "fct", "add"]
     size: PositiveInt = 1  # hidden units, matrices or features
-    reads: PositiveInt | None = None  # how many leading dimensions of a word the gated composer's hidden layer reads
     word_pace: NonNegativeFloat = 0
     losses: Losses = Losses()
 
@@ -70,7 +74,7 @@ class DistilRecipe(Section):
     lexicon_phrases: NonNegativeInt
     parser_shards: PositiveInt
     corpus: CorpusSettings = CorpusSettings()
-    teacher: Teacher
+    teachers: Annotated[list[Teacher], Field(min_length=1)]
     space: Space
     words: Words
     paraphrases: list[Paraphrases]

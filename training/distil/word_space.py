@@ -1,18 +1,25 @@
-"""One space for words and phrase targets: the teacher's vector beside a static one, reduced by PCA."""
+"""One space for words and phrase targets: the teachers' vectors beside a static one, reduced by PCA."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import spacy
 
-from service.arrays import Floats, unit
+from service.arrays import Floats, norms, unit
 from service.text.forest import Layout
+from service.text.hashing import Spellings
+from service.text.spelling import spelling_vectors
+from training.distil.asking import Lesson
+from training.distil.curriculum import Curriculum
 from training.distil.paraphrases import Words
 from training.distil.recipe import Space
 from training.learning.param import scatter
+from training.vectors.spelling import fit_spelling
 
 _COMMON_WORDS = 60_000  # axes are fitted to these, so that rare names do not claim them
+_RARE = 0.7  # on a logarithmic scale of ranks: about the 4,000th word of 150,000
 
 
 class WordSpace(NamedTuple):
@@ -34,22 +41,43 @@ def static_vectors(words: Sequence[str], model: str) -> Floats:
 
 
 def word_space(
-    words: Sequence[str], phrases: Sequence[Words], taught: Floats, static: Floats, space: Space
+    words: Sequence[str], curriculum: Curriculum, lessons: Sequence[Lesson], static: Floats, space: Space, grams: int
 ) -> WordSpace:
-    """`words` come commonest first. `taught` holds the teacher's vector for each word, then for each phrase."""
-    word_rows = np.hstack([_centred(taught[: len(words)]), space.static_in_words * static])
-    summed = _weighted_sums(words, phrases, static)
-    phrase_rows = np.hstack([_centred(taught[len(words) :]), space.static_in_phrases * unit(summed)])
+    """`words` come commonest first. The targets are those of the taught phrases, then of the joined ones."""
+    ids = {word: rank for rank, word in enumerate(words)}
+
+    def summed(phrases: Sequence[Words], rows: Floats) -> Floats:
+        owners = Layout([len(phrase) for phrase in phrases]).phrases
+        return scatter(owners, rows[[ids[word] for phrase in phrases for word in phrase]], len(phrases))
+
+    # Arora's smooth inverse frequency, with frequencies from Zipf's law.
+    ranks = np.arange(2, len(words) + 2, dtype=np.float32)[:, None]
+    static_sums = unit(summed(curriculum.taught, static * (1e-3 / (1e-3 + 0.1 / ranks))))
+    word_rows = np.hstack([*map(_read_words, lessons), space.static_in_words * static])
+    phrase_rows = np.hstack(
+        [*(each.weight * _centred(each.phrases) for each in lessons), space.static_in_phrases * static_sums]
+    )
     axes = _axes(np.vstack([word_rows[:_COMMON_WORDS:2], phrase_rows[::8]]), space.dim, space.whitening)
-    return WordSpace(unit(word_rows @ axes), unit(phrase_rows @ axes))
+    rows, targets = unit(word_rows @ axes), unit(phrase_rows @ axes)
+
+    # Teachers know little of a rare word, and it says most about which thing is meant.
+    rarity = np.log(ranks) / np.log(ranks[-1])
+    spelled = spelling_vectors(Spellings(words), fit_spelling(list(words), rows, grams))
+    rows = unit(rows + space.spelling_in_rare_words * np.clip((rarity - _RARE) / (1 - _RARE), 0.01, 1) * spelled)
+    rows *= (rarity / _RARE) ** space.rarity
+    sums = summed(curriculum.taught, rows)
+    targets = unit(targets + space.words_in_phrases * unit(sums))
+
+    parts = dict(zip(chain(zip(words), curriculum.taught), chain(rows, targets * norms(sums)), strict=True))
+    joined = [parts[first] + parts[second] for first, second in curriculum.joined.values()]
+    return WordSpace(rows, unit(np.vstack([targets, *joined])))
 
 
-def _weighted_sums(words: Sequence[str], phrases: Sequence[Words], static: Floats) -> Floats:
-    """Common words count less: Arora's smooth inverse frequency, with frequencies from Zipf's law."""
-    ranks = {word: rank for rank, word in enumerate(words)}
-    ids = np.array([ranks[word] for phrase in phrases for word in phrase])
-    weights = (1e-3 / (1e-3 + 0.1 / (ids + 2))).astype(np.float32)
-    return scatter(Layout([len(phrase) for phrase in phrases]).phrases, weights[:, None] * static[ids], len(phrases))
+def _read_words(lesson: Lesson) -> Floats:
+    """Zeros for the words that a teacher cannot read, which it would otherwise make all alike."""
+    is_read = unit(lesson.words) @ unit(lesson.unreadable).T < 0.999
+    rows: Floats = _centred(lesson.words) * is_read * np.float32(lesson.weight)
+    return rows
 
 
 def _centred(vectors: Floats) -> Floats:

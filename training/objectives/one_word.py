@@ -14,7 +14,7 @@ _SAMPLED_RIVALS = 1000
 
 
 @dataclass
-class Definitions:
+class OneWord:
     encode: Encoder
     phrases: Forest
     answers: Ints  # a word id for each phrase
