@@ -22,7 +22,7 @@ from training.recipes.results import Examiner
 from training.recipes.student import Student, phrases_for
 from training.recipes.supervision import Tasks, parse_tasks
 
-# Chosen with --split dev.
+# The slides give no schedule. These are ours, one for all models of a task.
 TASK_STEPS: dict[str, dict[str, Any]] = {
     "ranking": {"epochs": 3, "batch": 256, "rate": 3e-3, "word_pace": 0.3},
     "binary": {"epochs": 3, "batch": 256, "rate": 3e-3, "word_pace": 0.3},

@@ -11,7 +11,7 @@ from training.evaluation.scoring import score, upper_bounds
 from training.evaluation.tasks import Encode
 from training.recipes.build import CorpusBuild
 from training.recipes.composers import new_composer
-from training.recipes.recipe import Composer, Step
+from training.recipes.recipe import Composer
 from training.recipes.results import Examiner
 from training.recipes.student import Student, Targets
 
@@ -67,10 +67,12 @@ def main() -> None:
         experiment = Experiment(build, arguments.benchmarks)
         results = {composer.name: experiment.run(composer) for composer in build.recipe.composers}
         observed = experiment.examiner.corpus_encoder(build.observed.value)
-        steps = [Step(objectives=["targets"], epochs=6, batch=512, rate=3e-3)]
-        for kind in ("rnn", "dependency"):
-            name = f"{kind} from the sum"
-            results[name] = experiment.run(Composer(name=f"{kind}-from-sum", kind=kind, steps=steps))
+        for composer in (each for each in build.recipe.composers if each.kind in ("dependency", "rnn")):
+            for penalty in (1e-5, 1e-6):
+                steps = [step.model_copy(update={"penalty": penalty}) for step in composer.steps]
+                results[f"{composer.name}, lambda {penalty}"] = experiment.run(
+                    composer.model_copy(update={"steps": steps})
+                )
 
         rows = [("corpus", [found.value for found in experiment.scores(observed)], "", "")]
         rows += [
@@ -84,7 +86,7 @@ def main() -> None:
             "Table 3",
         )
         contrasts = [("dependency", other) for other in ("rnn", "fulladd", "add")]
-        contrasts += [("dependency from the sum", other) for other in ("rnn from the sum", "add")]
+        contrasts.append(("dependency, lambda 1e-05", "rnn, lambda 1e-05"))
         print_table(
             ["", *SETS],
             ([f"{a} less {b}", *map(Score.minus, results[a][0], results[b][0])] for a, b in contrasts),

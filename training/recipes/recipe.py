@@ -58,7 +58,7 @@ class Step(Schedule):
     objectives: Annotated[list[ObjectiveName], Field(min_length=1)]
     word_pace: NonNegativeFloat = 0  # the words' rate as a share of the composer's; 0 freezes them
     temperature: PositiveFloat = 0.1
-    cosine: bool = True  # the paper scores by dot product, which did worse on the dev sets
+    cosine: bool = True  # as the service scores; the paper scores by dot product
 
     @model_validator(mode="after")
     def _words_hold_still(self) -> Self:
