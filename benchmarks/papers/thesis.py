@@ -68,7 +68,7 @@ def main() -> None:
         results = {composer.name: experiment.run(composer) for composer in build.recipe.composers}
         observed = experiment.examiner.corpus_encoder(build.observed.value)
         for composer in (each for each in build.recipe.composers if each.kind in ("dependency", "rnn")):
-            for penalty in (1e-5, 1e-6):
+            for penalty in (1e-5, 1e-3):
                 steps = [step.model_copy(update={"penalty": penalty}) for step in composer.steps]
                 results[f"{composer.name}, lambda {penalty}"] = experiment.run(
                     composer.model_copy(update={"steps": steps})
@@ -86,7 +86,7 @@ def main() -> None:
             "Table 3",
         )
         contrasts = [("dependency", other) for other in ("rnn", "fulladd", "add")]
-        contrasts.append(("dependency, lambda 1e-05", "rnn, lambda 1e-05"))
+        contrasts.append(("dependency, lambda 0.001", "rnn, lambda 0.001"))
         print_table(
             ["", *SETS],
             ([f"{a} less {b}", *map(Score.minus, results[a][0], results[b][0])] for a, b in contrasts),

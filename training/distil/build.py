@@ -78,7 +78,7 @@ class DistilBuild:
         composers = {first.name: exported}
         composers |= {other.name: self._composer(other, served, table, clusters).value[0] for other in others}
         phrases, uses = self.survey.value
-        words = lexicon_words(self.real_words)
+        words = lexicon_words(self.real_words)[: self.recipe.lexicon_words]
         lexicon = words + lexicon_phrases(phrases, set(words), self.recipe.lexicon_phrases)
         lemmas = lemma_ids(self.words, uses, self.description.function_tags)
         return Model(self.description, vocabulary, clusters, lemmas, table.value.parser, composers, lexicon)

@@ -71,6 +71,7 @@ class DistilRecipe(Section):
     name: str
     corpus_files: list[str]
     benchmarks: str
+    lexicon_words: PositiveInt = 50_000  # rarer ones are mostly names, which crowd out better neighbours
     lexicon_phrases: NonNegativeInt
     parser_shards: PositiveInt
     corpus: CorpusSettings = CorpusSettings()
