@@ -123,10 +123,16 @@ class _Query:
         key, scale = self._search.group_by, 10**SCORE_DECIMALS
         group = "serial" if key is None else f"coalesce(facets[array_position(keys, {hash64(key)}::bigint)], serial)"
         scored = f"SELECT serial, {group} AS label, round((embedding <#> ?) * -{scale}) AS score FROM ({rows}) AS rows"
+        statement = f"{scored} ORDER BY score DESC FETCH FIRST {self._search.k} ROWS WITH TIES"
         if key is not None:
+            # Rows that tie within a group all stay, so it is groups that are counted.
             ranked = f"SELECT *, rank() OVER (PARTITION BY label ORDER BY score DESC) FROM ({scored}) AS scored"
-            scored = f"SELECT serial, label, score FROM ({ranked}) AS ranked WHERE rank = 1"
-        found = self._session.run(f"{scored} ORDER BY score DESC FETCH FIRST {self._search.k} ROWS WITH TIES", *vectors)
+            kth = f"SELECT max(score) FROM bests GROUP BY label ORDER BY 1 DESC OFFSET {self._search.k - 1} LIMIT 1"
+            statement = (
+                f"WITH bests AS (SELECT serial, label, score FROM ({ranked}) AS ranked WHERE rank = 1)"
+                f" SELECT * FROM bests WHERE score >= coalesce(({kth}), '-infinity') ORDER BY score DESC"
+            )
+        found = self._session.run(statement, *vectors)
         serials = np.array([serial for serial, _, _ in found], np.int64)
         scores = np.array([score / scale for _, _, score in found], np.float32).clip(-1, 1)
         return Hits(serials, scores), len({label for _, label, _ in found})

@@ -49,6 +49,12 @@ def test_large_groups_still_return_k(service, jobs, key, word, groups):
     assert ids(jobs.nearest("senior cook", k=15, group_by=key)) == list(best.values())[:groups]
 
 
+def test_ties_within_a_group_take_no_other_group_s_place(service):
+    items = [{"id": f"{text} {i}", "text": text, "metadata": {"job": text}} for text in QUERIES for i in range(4)]
+    found = Remote(service).create(items).nearest(QUERIES[0], k=3, group_by="job")
+    assert ids(found) == [f"{text} 0" for text in ranked(service, QUERIES[0], QUERIES)[:3]]
+
+
 def test_the_score_floor_keeps_what_equals_it(jobs):
     found = jobs.nearest("head chef")
     assert jobs.nearest("head chef", min_score=found[3]["score"]) == found[:4]
