@@ -55,7 +55,8 @@ class Settings(BaseSettings, Limits):
     drain_seconds: NonNegativeInt = 1
     stop_seconds: PositiveInt = 20
 
-    data_dir: Path = user_data_path("phrasevec", appauthor=False)
+    # Not worked out until it is needed: a container's user may have no home.
+    data_dir: Path = Field(default_factory=lambda: user_data_path("phrasevec", appauthor=False))
     database_url: SecretStr | None = None
     store_seconds: PositiveFloat = 120
     hnsw_min_items: PositiveInt = 10_000

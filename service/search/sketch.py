@@ -12,6 +12,7 @@ from service.runtime import Graph
 SCAN_GRAPH = Path(__file__).with_name("scan.onnx")
 
 _KEPT_VARIANCE = 0.75
+_LEAST_KEPT = 0.625  # of the dimensions: in a list on one subject, the weak ones hold the rare words
 _BLOCKS = 8
 _ROWS_AT_ONCE = 4096
 # Queries get seven bits: with eight, AVX2's unsigned-by-signed products saturate.
@@ -72,6 +73,7 @@ def _axes(sample: Floats, rng: np.random.Generator) -> Floats:
     variances, directions = np.linalg.eigh(sample.T @ sample)
     shares = variances[::-1].cumsum()
     width = 16 * (2 + int(np.searchsorted(shares, _KEPT_VARIANCE * shares[-1])) // 16)
+    width = max(width, 16 * int(_LEAST_KEPT * len(variances) / 16))
     kept = directions[:, ::-1][:, : width - 1]
     turn = np.linalg.qr(np.column_stack([np.ones(width), rng.standard_normal((width, kept.shape[1]))])).Q
     axes: Floats = (kept @ turn[:, 1:].T).astype(np.float32)

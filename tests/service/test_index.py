@@ -38,6 +38,14 @@ def test_recall_is_high_and_scores_are_exact(items, index, queries, k, share_all
     assert np.mean(recalls) >= 0.99
 
 
+def test_weak_directions_count_in_a_list_on_one_subject():
+    rng = np.random.default_rng(0)
+    topics = np.pad(rng.standard_normal((20, 8), np.float32), [(0, 0), (0, 248)])
+    items = unit(topics[rng.integers(20, size=ROWS)] + 0.08 * rng.standard_normal((ROWS, 256), np.float32))
+    queries = unit(items[:100] + 0.04 * rng.standard_normal((100, 256), np.float32))
+    assert [hits.rows[0] for hits in Index.of(items).search(queries, 1)] == (queries @ items.T).argmax(axis=1).tolist()
+
+
 def test_every_item_finds_itself(items, index):
     assert all(hits.scores[0] > 0.99999 for hits in index.search(items[::100], 1))
 
