@@ -17,7 +17,7 @@ def tune(
     columns: Columns = "",
     composer: Annotated[str | None, Option(show_default="the model's default", help="The composer to tune.")] = None,
     held_out: Annotated[float, Option(min=0, max=0.9, help="The share of pairs to measure on, not train on.")] = 0.2,
-    epochs: Annotated[int, Option(min=1, help="Passes over the pairs; more if that makes under 40 steps.")] = 10,
+    epochs: Annotated[int, Option(min=1, help="Passes over the pairs; more if that makes under 80 steps.")] = 10,
     keep: Annotated[float, Option(min=0, max=1000, help="How firmly other phrases keep their vectors.")] = 5,
     seed: Annotated[int, Option(min=0)] = 0,
     as_json: AsJson = False,

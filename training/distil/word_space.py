@@ -52,7 +52,7 @@ def word_space(
 
     # Arora's smooth inverse frequency, with frequencies from Zipf's law.
     ranks = np.arange(2, len(words) + 2, dtype=np.float32)[:, None]
-    static_sums = unit(summed(curriculum.taught, static * (1e-3 / (1e-3 + 0.1 / ranks))))
+    static_sums = unit(summed(curriculum.taught, static * (1e-3 / (1e-3 + 0.1 / ranks)).astype(np.float32)))
     word_rows = np.hstack([*map(_read_words, lessons), space.static_in_words * static])
     phrase_rows = np.hstack(
         [*(each.weight * _centred(each.phrases) for each in lessons), space.static_in_phrases * static_sums]

@@ -77,8 +77,8 @@ def _read_choices(path: Path) -> list[list[Pair]]:
         if not (phrase and any(choices[:1]) and any(choices[1:])):
             raise TableError(path, "expected a phrase, its answer and at least one wrong choice", line)
         questions.append([(phrase, choice) for choice in choices if choice])
-    choices = ", ".join(excerpt(choice) for _, choice in questions[0])
-    say(f"{path}: {len(questions):,} questions; the first has the choices {choices}")
+    first = ", ".join(excerpt(choice) for _, choice in questions[0])
+    say(f"{path}: {len(questions):,} questions; the first has the choices {first}")
     return questions
 
 

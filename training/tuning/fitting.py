@@ -30,7 +30,7 @@ class Tuning(Schedule):
     epochs: int = 10
     batch: int = 128
     rate: float = 1e-3
-    least_steps: int = 40
+    least_steps: int = 80
     keep: float = 5.0  # the weight of the loss that holds the anchors' vectors in place
     pull: float = 20.0
     # Adam's step for a word's row, as a multiple of the rate and of the table's typical entry.
