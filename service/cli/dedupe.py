@@ -22,6 +22,9 @@ from service.tables.table import Dialect, Table
 from service.tables.writing import prefixed
 from service.text.tokeniser import normalise
 
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_THOUSANDS = re.compile(r",(?=\d{3}\b)")
+
 
 class Keep(StrEnum):
     DUPLICATES = "duplicates"
@@ -84,6 +87,6 @@ def _group(
 
 def _by_numbers(texts: list[str]) -> Ints:
     """One id for each set of numbers: size 9 is very near to size 10, and is another product."""
-    ids: dict[frozenset[str], int] = {}
-    numbers = (frozenset(re.findall(r"\d+", re.sub(r",(?=\d{3}\b)", "", normalise(text)))) for text in texts)
+    ids: dict[tuple[str, ...], int] = {}
+    numbers = (tuple(sorted(_NUMBER.findall(_THOUSANDS.sub("", normalise(text))))) for text in texts)
     return np.array([ids.setdefault(each, len(ids)) for each in numbers], np.int64)

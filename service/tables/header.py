@@ -24,16 +24,25 @@ def title_rows(rows: Sequence[Row], column: str | None = None) -> int:
     else:
         start = _narrow_rows(rows, width)
         names = [column] if column else USUAL_NAMES
-        # A header with unnamed columns looks like a title, but it has a usual name and no gap below it.
-        joined = [len(row.cells) == width and below.line == row.line + 1 for row, below in pairwise(top)]
-        above = [i for i in range(start) if column or joined[i]]
+        above = [i for i in range(start) if column or _heads_sparse_rows(rows[i:], width)]
         places = [*range(start, len(top) if column else start + 1), *above]
     return next((i for i in places if positions(top[i].cells, names)), start)
 
 
-def _narrow_rows(rows: Sequence[Row], width: int) -> int:
+def _heads_sparse_rows(rows: Sequence[Row], width: int) -> bool:
+    """A header with unnamed columns looks like a title, but no gap follows it, and many rows are as narrow."""
+    first, *below = rows
+    narrow = sum(_filled(row) <= _filled(first) for row in below)
+    return len(first.cells) == width and below[0].line == first.line + 1 and 4 * narrow >= len(below)
+
+
+def _filled(row: Row) -> int:
     # pandas and R leave the name of the first column empty.
-    filled = [1 + sum(map(bool, row.cells[1:])) for row in rows]
+    return 1 + sum(map(bool, row.cells[1:]))
+
+
+def _narrow_rows(rows: Sequence[Row], width: int) -> int:
+    filled = list(map(_filled, rows))
     fitting = sorted(count for count, row in zip(filled, rows, strict=True) if len(row.cells) <= width)
     full = fitting[3 * len(fitting) // 4]  # not the fullest, which may hold a stray note
     titles = 0

@@ -9,43 +9,47 @@ from service.text.hashing import Hashes, Spellings
 
 SHORTEST = 4  # below this, most strings are a slip away from some word
 COMMON_WORDS = 40_000
-# A missed letter is the likeliest slip. To win by any other, a word must be this many times as common.
-_OTHER_SLIP = 10
+# To win by a less likely slip, a word must be so many times as common.
+_MISSED, _SWAPPED, _ADDED, _CHANGED = 1, 2, 10, 10
+# Added to a hash, these keep the index's three kinds of entry apart. The last is followed by one for each place.
+_WHOLE, _GAP_ANYWHERE, _GAP_AT = 0, 1, 2
 
 
 class TypoIndex:
-    """Two words are a slip apart if they agree once each has lost at most one letter.
+    """Finds a letter missed, added or changed, or two swapped, by what is left of each word without one letter.
 
-    That covers a letter missed, added or changed, and two letters swapped. Words with digits are
-    left alone: a changed digit makes another code, not a typo.
+    Words with digits are left alone: a changed digit makes another code, not a typo.
     """
 
     def __init__(self, words_by_frequency: Sequence[str]) -> None:
         self.none = len(words_by_frequency)
         common = words_by_frequency[:COMMON_WORDS]
-        owners, hashes = _variants(Spellings(common), common)
+        words, wholes, cut, rests, places = _variants(Spellings(common), common)
+        owners = np.concatenate([words, cut, cut])
+        hashes = np.concatenate([wholes + _WHOLE, rests + _GAP_ANYWHERE, rests + places + _GAP_AT])
         order = np.lexsort((owners, hashes))
         self._hashes = np.append(hashes[order], np.iinfo(np.uint64).max)
         self._words = np.append(owners[order], self.none)
 
     def intended(self, spellings: Spellings, words: Sequence[str]) -> Ints:
         """For each word, the likeliest known word a slip away, or `none`."""
-        owners, hashes = _variants(spellings, words)
-        places = self._hashes.searchsorted(hashes)
-        found = self._hashes[places] == hashes
-        owners, ids = owners[found], self._words[places[found]]
-        costs = ids * np.where(hashes[found] == spellings.wholes()[owners], 1, _OTHER_SLIP)
-        order = np.argsort(-costs, kind="stable")  # so that the cheapest is written last
+        typed, wholes, cut, rests, places = _variants(spellings, words)
+        changed = rests + places + _GAP_AT
+        hashes = np.concatenate([wholes + _GAP_ANYWHERE, changed + 1, rests + _WHOLE, changed])
+        costs = np.repeat([_MISSED, _SWAPPED, _ADDED, _CHANGED], [len(typed), *[len(cut)] * 3])
+        entries = self._hashes.searchsorted(hashes)
+        found = self._hashes[entries] == hashes
+        owners, ids = np.concatenate([typed, cut, cut, cut])[found], self._words[entries[found]]
+        order = np.argsort(-ids * costs[found], kind="stable")  # so that the cheapest is written last
         best = np.full(len(words), self.none)
         best[owners[order]] = ids[order]
         return best
 
 
-def _variants(spellings: Spellings, words: Sequence[str]) -> tuple[Ints, Hashes]:
+def _variants(spellings: Spellings, words: Sequence[str]) -> tuple[Ints, Hashes, Ints, Hashes, Hashes]:
+    """The words that may be typos, and their hashes. Then for each letter: its word, the rest's hash, and its place."""
     eligible = np.array([len(word) >= SHORTEST and word.isalpha() for word in words], bool)
-    owners, hashes = spellings.deletions()
-    long_enough = (eligible & (spellings.lengths - 2 > SHORTEST))[owners]
-    return (
-        np.concatenate([np.flatnonzero(eligible), owners[long_enough]]),
-        np.concatenate([spellings.wholes()[eligible], hashes[long_enough]]),
-    )
+    owners, rests = spellings.deletions()
+    places = (np.arange(len(owners)) - owners.searchsorted(owners)).astype(np.uint64)
+    cut = (eligible & (spellings.lengths - 2 > SHORTEST))[owners]
+    return np.flatnonzero(eligible), spellings.wholes()[eligible], owners[cut], rests[cut], places[cut]

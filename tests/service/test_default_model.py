@@ -56,9 +56,12 @@ def test_a_typo_stays_close(server, typed, meant):
 
 @pytest.mark.parametrize(
     ("typed", "meant", "commoner"),
-    [("enginer", "engineer", "engine"), ("drivr", "driver", "river"), ("plumbr", "plumber", "lumber")],
+    [
+        *(("enginer", "engineer", "engine"), ("drivr", "driver", "river"), ("plumbr", "plumber", "lumber")),
+        *(("laywer", "lawyer", "player"), ("weldr", "welder", "elder"), ("teachar", "teacher", "teach")),
+    ],
 )
-def test_a_missed_letter_is_the_likeliest_slip(server, typed, meant, commoner):
+def test_a_typo_is_read_as_the_likeliest_word_one_slip_away(server, typed, meant, commoner):
     assert best(server, typed, [commoner, meant]) == meant
 
 

@@ -134,9 +134,11 @@ def test_dedupe_groups_rows_and_leaves_blank_ones_alone(records, save, keep, exp
     assert [f"{row['id']} {row['group']} {row['group_size']}" for row in rows] == expected
 
 
-@pytest.mark.parametrize(("flags", "groups"), [([], "1 2 1 3 3"), (["--any-numbers"], "1 1 1 1 1")])
+@pytest.mark.parametrize(("flags", "groups"), [([], "1 2 1 3 3 4 5"), (["--any-numbers"], "1 1 1 1 1 1 1")])
 def test_dedupe_keeps_other_numbers_apart(records, save, flags, groups):
-    save("in.txt", "shoes size 9", "shoes size 10", "size 9 shoes", "1,000 shoes", "1000 shoes")
+    save(
+        "in.txt", "shoes size 9", "shoes size 10", "size 9 shoes", "1,000 shoes", "1000 shoes", "shoes 7.5", "shoes 5.7"
+    )
     rows = records("dedupe", "in.txt", "--keep", "all", "--min-score", 0.2, *flags)
     assert [row["group"] for row in rows] == groups.split()
 

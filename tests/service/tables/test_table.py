@@ -84,6 +84,11 @@ def test_a_note_in_an_unnamed_column_makes_no_row_the_header(opened, noted):
     assert opened("\n".join(map(",".join, [["title", ""], *rows]))) == (["title", "column_2"], "title", rows)
 
 
+def test_export_details_with_a_usual_name_are_no_header(opened):
+    text = "Title,Vacancies,,\nid,job,floor,pay\n1,chef,2,30\n2,nurse,4,40\n"
+    assert opened(text)[:2] == (["id", "job", "floor", "pay"], "job")
+
+
 def test_a_txt_file_with_columns_is_a_table(opened):
     assert opened(SEMICOLONS.replace(";", "\t"), name="export.txt")[2] == ROWS
 
