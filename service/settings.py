@@ -55,7 +55,7 @@ class Settings(BaseSettings, Limits):
     drain_seconds: NonNegativeInt = 1
     stop_seconds: PositiveInt = 20
 
-    # Not worked out until it is needed: a container's user may have no home.
+    # Worked out only if no folder is given: a container's user may have no home.
     data_dir: Path = Field(default_factory=lambda: user_data_path("phrasevec", appauthor=False))
     database_url: SecretStr | None = None
     store_seconds: PositiveFloat = 120

@@ -157,6 +157,8 @@ def test_files_that_a_build_cannot_use_are_refused(run, tmp_path):
     assert "starts with phrase and answer" in run(['extends = "fct"'], "--choices", pairs)
     assert "the corpus is too small" in run(thesis, corpus=write(tmp_path / "one.conllu", [treebank.conllu(1)]))
     (tmp_path / "model").mkdir()
+    write(tmp_path / "model/notes.txt", ["mine"])
+    assert "is not a model folder" in run(thesis)
     write(tmp_path / "model/manifest.json", ['{"name": "my web app"}'])
     assert "is not a model folder" in run(thesis)
 

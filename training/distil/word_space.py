@@ -13,7 +13,6 @@ from service.text.hashing import Spellings
 from service.text.spelling import spelling_vectors
 from training.distil.asking import Lesson
 from training.distil.curriculum import Curriculum
-from training.distil.paraphrases import Words
 from training.distil.recipe import Space
 from training.learning.param import scatter
 from training.vectors.spelling import fit_spelling
@@ -45,14 +44,16 @@ def word_space(
 ) -> WordSpace:
     """`words` come commonest first. The targets are those of the taught phrases, then of the joined ones."""
     ids = {word: rank for rank, word in enumerate(words)}
+    members = np.array([ids[word] for phrase in curriculum.taught for word in phrase])
+    owners = Layout([len(phrase) for phrase in curriculum.taught]).phrases
 
-    def summed(phrases: Sequence[Words], rows: Floats) -> Floats:
-        owners = Layout([len(phrase) for phrase in phrases]).phrases
-        return scatter(owners, rows[[ids[word] for phrase in phrases for word in phrase]], len(phrases))
+    def summed(rows: Floats) -> Floats:
+        """Over each taught phrase's words."""
+        return scatter(owners, rows[members], len(curriculum.taught))
 
     # Arora's smooth inverse frequency, with frequencies from Zipf's law.
     ranks = np.arange(2, len(words) + 2, dtype=np.float32)[:, None]
-    static_sums = unit(summed(curriculum.taught, static * (1e-3 / (1e-3 + 0.1 / ranks)).astype(np.float32)))
+    static_sums = unit(summed(static * (1e-3 / (1e-3 + 0.1 / ranks)).astype(np.float32)))
     word_rows = np.hstack([*map(_read_words, lessons), space.static_in_words * static])
     phrase_rows = np.hstack(
         [*(each.weight * _centred(each.phrases) for each in lessons), space.static_in_phrases * static_sums]
@@ -60,17 +61,22 @@ def word_space(
     axes = _axes(np.vstack([word_rows[:_COMMON_WORDS:2], phrase_rows[::8]]), space.dim, space.whitening)
     rows, targets = unit(word_rows @ axes), unit(phrase_rows @ axes)
 
-    # Teachers know little of a rare word, and it says most about which thing is meant.
-    rarity = np.log(ranks) / np.log(ranks[-1])
-    spelled = spelling_vectors(Spellings(words), fit_spelling(list(words), rows, grams))
-    rows = unit(rows + space.spelling_in_rare_words * np.clip((rarity - _RARE) / (1 - _RARE), 0.01, 1) * spelled)
-    rows *= (rarity / _RARE) ** space.rarity
-    sums = summed(curriculum.taught, rows)
+    rows = _stress_rare_words(words, rows, ranks, space, grams)
+    sums = summed(rows)
     targets = unit(targets + space.words_in_phrases * unit(sums))
 
     parts = dict(zip(chain(zip(words), curriculum.taught), chain(rows, targets * norms(sums)), strict=True))
     joined = [parts[first] + parts[second] for first, second in curriculum.joined.values()]
     return WordSpace(rows, unit(np.vstack([targets, *joined])))
+
+
+def _stress_rare_words(words: Sequence[str], rows: Floats, ranks: Floats, space: Space, grams: int) -> Floats:
+    """Teachers know little of a rare word, and it says most about which thing is meant."""
+    rarity = np.log(ranks) / np.log(ranks[-1])
+    spelled = spelling_vectors(Spellings(words), fit_spelling(list(words), rows, grams))
+    rows = unit(rows + space.spelling_in_rare_words * np.clip((rarity - _RARE) / (1 - _RARE), 0.01, 1) * spelled)
+    rows *= (rarity / _RARE) ** space.rarity
+    return rows
 
 
 def _read_words(lesson: Lesson) -> Floats:
