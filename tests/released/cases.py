@@ -1,0 +1,118 @@
+"""What a release is asked when it is recorded. The recordings repeat their questions, so these lists may grow."""
+
+PHRASES = [
+    # Known words
+    *("dog", "wild dog", "the hungry lion bites a young goat", "tax credit", "Fresh  BREAD", "vast amount"),
+    *("software engineer", "drive the fast train near the northern station", "dog bites man", "of the"),
+    # Typos, and words made of known pieces
+    *("weldr", "hungy lion", "kitchne", "airpoort", "stasion", "sofware enginer", "ticketengine", "breadcake soup"),
+    *("managment", "zxqvw", "unfarmerly"),
+    # Codes, numbers and punctuation
+    *("XJ-200", "xj200", "STR-DE197", "500ml", "3.14", "1,000 tickets", "C++", "c#", "U.S. tax", "isn't", "dog's meal"),
+    *("train (fast), ship!", "a/b", "I.B.M."),
+    # Other scripts
+    *("café", "cafe\u0301 chef", "Łódź", "lémon", "Straße", "東京", "Москва station", "قطار", "🙂", "ｄｏｇ", "ca\u200bt"),
+]
+
+FILES = {
+    "queries.csv": "id,text\n1,wild dog\n2,hungy lion\n3,\n4,large loan\n5,=fresh bread\n",
+    "reference.csv": "code;name;topic\n007;tame dog;animals\n008;hungry lion;animals\n009;vast loan;money\n"
+    "010;fresh bread;food\n011;wild dog;animals\n",
+    "titled.csv": "Stock list\n\nname,count\nfast train,3\nFast Train,4\nsweet cake,1\nfast train 2,9\nsweet cakes,2\n",
+    "list.txt": "slow ship\nripe apple\nannual tax\n",
+}
+
+COMMANDS = [
+    ["compose", "wild dog", "weldr", "--explain"],
+    ["compose", "--input", "list.txt", "--no-normalize", "--composer", "fct"],
+    ["compose", "--input", "queries.csv"],
+    ["similarity", "wild dog", "tame dog", "tax credit", "zxqvw"],
+    ["similarity", "slow ship", "--input", "list.txt", "--json", "--composer", "add"],
+    ["nearest", "wild dog", "-k", "3", "--distinct"],
+    ["nearest", "wild dog", "--against", "reference.csv", "--against-column", "name", "--exclude-self", "--json"],
+    ["match", "queries.csv", "--against", "reference.csv", "--min-score", "0.5"],
+    ["match", "queries.csv", "--against", "reference.csv", "--min-score", "-1", "-k", "2", "--group-by", "topic"],
+    ["match", "list.txt", "--against", "absent.csv"],
+    ["dedupe", "titled.csv", "--min-score", "0.999"],
+    ["dedupe", "titled.csv", "--min-score", "0.9", "--keep", "all", "--any-numbers", "--column", "NAME"],
+    ["dedupe", "list.txt", "--min-score", "0.999", "--keep", "first", "--separator", "none", "--no-header"],
+]
+
+_PARSED = {
+    "tokens": [
+        {"text": "chase", "pos": "VERB", "head": 0, "relation": "root"},
+        {"text": "cat", "pos": "THING", "head": 1, "relation": "dobj"},
+    ]
+}
+_ITEMS = [
+    {"id": "1", "text": "wild dog", "metadata": {"topic": "animals", "legs": 4, "pet": False}},
+    {"id": "2", "text": "tame cat", "metadata": {"topic": "animals", "legs": 4.0, "pet": True}},
+    {"id": "007", "text": "large loan", "metadata": {"topic": "money", "note": "a\x00b 東京"}},
+    {"text": "hungy lion"},
+    {"id": "parsed", "text": "chase cat", **_PARSED},
+    {"id": "gone", "text": "slow ship"},
+]
+
+# These fill the stores that are kept.
+WRITES = [
+    ("PUT", "/collections/things", None),
+    ("PUT", "/collections/things", {}),
+    ("PUT", "/collections/sums", {"composer": "add"}),
+    ("PUT", "/collections/empty", None),
+    ("PUT", "/collections/dropped", None),
+    ("POST", "/collections/things/items", {"items": _ITEMS}),
+    ("POST", "/collections/things/items", {"items": [_ITEMS[0] | {"text": "wild dogs"}]}),
+    ("POST", "/collections/things/items/delete", {"ids": ["gone", "absent"]}),
+    ("POST", "/collections/sums/items", {"items": _ITEMS[:3]}),
+    ("DELETE", "/collections/dropped", None),
+]
+
+STORE_READS = [
+    ("GET", "/collections", None),
+    ("GET", "/collections/things", None),
+    ("GET", "/collections/things/items", None),
+    ("GET", "/collections/things/items?limit=2&cursor=2", None),
+    ("GET", "/collections/sums/items", None),
+    ("POST", "/nearest", {"collection": "things", "queries": ["hungry lion", "vast loan"]}),
+    ("POST", "/nearest", {"collection": "things", "queries": ["dog"], "filter": {"legs": 4, "pet": [True, False]}}),
+    ("POST", "/nearest", {"collection": "things", "queries": ["tame cat"], "group_by": "topic", "exclude_self": True}),
+    ("POST", "/nearest", {"collection": "sums", "queries": ["tame dog"], "k": 2, "min_score": 0.1}),
+    ("POST", "/nearest", {"collection": "empty", "queries": ["dog"]}),
+]
+
+REQUESTS = [
+    *(("GET", path, None) for path in ("/health", "/ready", "/info", "/v1/models", "/absent", "/compose")),
+    ("POST", "/compose", {"phrases": ["wild dog", "weldr", _PARSED], "explain": True}),
+    ("POST", "/compose", {"phrases": ["tax credit", "XJ-200"], "normalize": False, "composer": "dependency"}),
+    ("POST", "/compose", {"phrases": ["dog", "東京 station zxqvw zxqvw"], "encoding": "base64", "composer": "add"}),
+    ("POST", "/similarity", {"pairs": [["wild dog", "tame dog"], ["weldr", _PARSED]], "composer": "fct"}),
+    ("POST", "/similarity", {"source": "hungy lion", "candidates": ["hungry lion", "zxqvw"]}),
+    ("POST", "/nearest", {"queries": ["wild dog", "kitchne"], "k": 3}),
+    ("POST", "/nearest", {"queries": ["dogs"], "k": 2, "distinct": True, "min_score": 0.2}),
+    ("POST", "/nearest", {"queries": ["Wild dog"], "candidates": ["tax", "wild dog", "Wild dog"], "k": 2}),
+    ("POST", "/nearest", {"queries": ["wild dog"], "candidates": ["tax", "WILD dog"], "exclude_self": True}),
+    ("POST", "/v1/embeddings", {"input": "wild dog", "model": "add"}),
+    ("POST", "/v1/embeddings", {"input": ["wild dog", "weldr"], "model": "any", "encoding_format": "base64"}),
+    # Refusals
+    ("POST", "/compose", None),
+    ("POST", "/compose", {"phrases": ["dog", " "]}),
+    ("POST", "/compose", {"phrases": ["a " * 257]}),
+    ("POST", "/compose", {"phrases": ["dog", 7]}),
+    ("POST", "/compose", {"phrases": ["dog"], "composer": "bert"}),
+    ("POST", "/compose", {"phrases": ["dog"], "extra": 1}),
+    ("POST", "/similarity", {"source": "dog"}),
+    ("POST", "/nearest", {"queries": ["dog"], "k": 1001}),
+    ("POST", "/nearest", {"queries": ["dog"], "filter": {"topic": "animals"}}),
+    ("POST", "/nearest", {"queries": ["dog"], "collection": "absent"}),
+    ("POST", "/nearest", {"queries": ["dog"], "collection": "sums", "composer": "fct"}),
+    ("POST", "/v1/embeddings", {"input": [[1, 2]]}),
+    ("POST", "/v1/embeddings", {"input": "dog", "dimensions": 3}),
+    ("PUT", "/collections/-bad", None),
+    ("PUT", "/collections/sums", {"composer": "fct"}),
+    ("PATCH", "/collections/sums", None),
+    ("GET", "/collections/things/items?limit=0", None),
+    ("GET", "/collections/things/items?limit=many", None),
+    ("GET", "/collections/things/items?cursor=x", None),
+    ("POST", "/collections/things/items", {"items": [{"text": "dog"}, {"text": "dog"}]}),
+    ("POST", "/collections/-bad/items", {"items": [{"text": "dog"}]}),
+]
