@@ -11,8 +11,8 @@ import typer
 
 from benchmarks.serving.phrases import real_phrases
 from benchmarks.serving.servers import serving
-from service.arrays import Floats, unit
-from service.embedder import Embedder
+from phrasevec.arrays import Floats, unit
+from phrasevec.embedder import Embedder
 from service.settings import DATABASE_SCHEMES
 
 K = 10

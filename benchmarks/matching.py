@@ -18,8 +18,8 @@ import httpx
 import typer
 
 from benchmarks.markdown import print_table
-from service.cli.inputs import chunks
-from service.tables.table import Dialect, open_table
+from phrasevec.columns import chunks
+from phrasevec.tables.table import Dialect, open_table
 from tests.servers import PHRASEVEC, environment, running
 
 Record: TypeAlias = dict[str, str]

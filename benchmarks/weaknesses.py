@@ -12,7 +12,7 @@ import numpy as np
 import typer
 
 from benchmarks.markdown import print_table
-from service.embedder import Embedder
+from phrasevec.embedder import Embedder
 from training.evaluation.tasks import Encode, pair_cosines
 from training.vectors.teacher import encode_shard
 

@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from platformdirs import user_data_path
 from pydantic import (
     BaseModel,
     Field,
@@ -18,16 +17,17 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from service.cores import inference_threads
-from service.errors import UserError
+from phrasevec.cores import inference_threads
+from phrasevec.errors import UserError
+from phrasevec.reader import MAX_CHARACTERS, MAX_TOKENS
 
 MEGABYTE = 2**20
 DATABASE_SCHEMES = ("postgresql://", "postgres://")
 
 
 class Limits(BaseModel):
-    max_phrase_tokens: PositiveInt = 256
-    max_phrase_characters: PositiveInt = 4096
+    max_phrase_tokens: PositiveInt = MAX_TOKENS
+    max_phrase_characters: PositiveInt = MAX_CHARACTERS
     max_phrases: PositiveInt = 2048
     max_candidates: PositiveInt = 10_000
     max_request_tokens: PositiveInt = 131_072
@@ -55,8 +55,7 @@ class Settings(BaseSettings, Limits):
     drain_seconds: NonNegativeInt = 1
     stop_seconds: PositiveInt = 20
 
-    # Worked out only if no folder is given: a container's user may have no home.
-    data_dir: Path = Field(default_factory=lambda: user_data_path("phrasevec", appauthor=False))
+    data_dir: Path | None = None  # the default is found when it is needed, since a user may have no home
     database_url: SecretStr | None = None
     store_seconds: PositiveFloat = 120
     hnsw_min_items: PositiveInt = 10_000
@@ -94,8 +93,8 @@ class Settings(BaseSettings, Limits):
 
     @field_validator("data_dir")
     @classmethod
-    def _from_home(cls, folder: Path) -> Path:
-        return folder.expanduser()
+    def _from_home(cls, folder: Path | None) -> Path | None:
+        return folder and folder.expanduser()
 
     @field_validator("cors_origins", mode="before")
     @classmethod

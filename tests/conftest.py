@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import settings
 
-from service.embedder import Embedder
+import phrasevec
+from phrasevec.embedder import Embedder
 from tests import treebank
 from tests.building import build
 from tests.servers import running
@@ -14,6 +15,12 @@ settings.load_profile("quick")
 def embedder():
     """The shipped model, in this process."""
     return Embedder.load()
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The same, as the library offers it."""
+    return phrasevec.load()
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,7 @@
 
 import sys
 
-from service.cli.running import run
+from phrasevec.commands import run
 
 
 def main() -> None:

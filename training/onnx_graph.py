@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
-from service.arrays import Floats
-from service.runtime import Graph
+from phrasevec.arrays import Floats
+from phrasevec.runtime.graph import Graph
 
 # The newest that onnx writes is often newer than onnxruntime reads.
 OPSET = 17

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import dropwhile, zip_longest
 from pathlib import Path
 
-from service.errors import excerpt
-from service.tables.reading import Row, TableError
+from phrasevec.errors import excerpt
+from phrasevec.tables.reading import Row, TableError
 
 NUMBER = re.compile(r"[-+\u2212]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,2})?\s?%?", re.IGNORECASE)
 

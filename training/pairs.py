@@ -6,11 +6,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from service.errors import excerpt
-from service.progress import say
+from phrasevec.errors import excerpt
+from phrasevec.progress import say
+from phrasevec.tables.reading import SAMPLE_LINES, Row, TableError, find_separator, read_lines, split_rows
+from phrasevec.text.tokeniser import tokenise
 from service.settings import Limits
-from service.tables.reading import SAMPLE_LINES, Row, TableError, find_separator, read_lines, split_rows
-from service.text.tokeniser import tokenise
 from training.evaluation.benchmarks import RatedPair
 from training.pair_columns import NUMBER, PairTable, to_number
 

@@ -5,7 +5,7 @@
 
 from onnx import TensorProto
 
-from service.search.sketch import SCAN_GRAPH
+from phrasevec.search.sketch import SCAN_GRAPH
 from training.onnx_graph import GraphBuilder
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
-from service.arrays import Floats
-from service.composers.features import Features
-from service.composers.keys import Inventory, KeyTable
-from service.model.contents import ExportedComposer
-from service.model.manifest import GatedSpec, TreeSpec, WeightedSumSpec
+from phrasevec.arrays import Floats
+from phrasevec.composers.features import Features
+from phrasevec.composers.keys import Inventory, KeyTable
+from phrasevec.model.contents import ExportedComposer
+from phrasevec.model.manifest import GatedSpec, TreeSpec, WeightedSumSpec
 from training.composers.base import Servable
 from training.composers.gated import GatedComposer
 from training.composers.tree import TreeComposer

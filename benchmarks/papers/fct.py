@@ -11,8 +11,8 @@ from benchmarks.markdown import print_table
 from benchmarks.papers.common import beside, flags, only, stages
 from benchmarks.papers.fct_experiment import LANGUAGE_MODEL, Experiment, Row
 from benchmarks.papers.fct_tasks import read_tasks
-from service.composers.features import FCT_TEMPLATES
-from service.text.forest import Forest, Layout
+from phrasevec.composers.features import FCT_TEMPLATES
+from phrasevec.text.forest import Forest, Layout
 from training.composers.base import Encoder
 from training.fct.windows import Windows
 from training.learning.param import Param

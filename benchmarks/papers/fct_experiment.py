@@ -9,10 +9,10 @@ import numpy as np
 
 from benchmarks.papers.common import Score, only
 from benchmarks.papers.fct_tasks import Task
-from service.arrays import Floats, norms
-from service.composers.features import FCT_TEMPLATES
-from service.embedder import Analysis
-from service.text.forest import Forest
+from phrasevec.arrays import Floats, norms
+from phrasevec.composers.features import FCT_TEMPLATES
+from phrasevec.embedder import Analysis
+from phrasevec.text.forest import Forest
 from training.corpus.held_out import HeldOut
 from training.pipeline.workspace import Done, fingerprint
 from training.recipes.build import CorpusBuild

@@ -11,9 +11,9 @@ from time import perf_counter, process_time
 import numpy as np
 
 from benchmarks.papers.common import flags, only, stages
-from service.arrays import Floats, Ints, unit
-from service.composers.keys import Inventory
-from service.text.forest import Forest, Layout
+from phrasevec.arrays import Floats, Ints, unit
+from phrasevec.composers.keys import Inventory
+from phrasevec.text.forest import Forest, Layout
 from training.fct.windows import Windows
 from training.recipes.composers import new_composer
 from training.recipes.recipe import CorpusRecipe, Step, read_recipe

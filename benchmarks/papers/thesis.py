@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.markdown import print_table
 from benchmarks.papers.common import Score, beside, flags, only, stages
-from service.arrays import Ints, cosines
+from phrasevec.arrays import Ints, cosines
 from training.evaluation.scoring import score, upper_bounds
 from training.evaluation.tasks import Encode
 from training.recipes.build import CorpusBuild

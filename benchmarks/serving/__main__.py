@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -13,10 +14,10 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.serving import in_process, pressure, quality, throughput
 from benchmarks.serving.peers import distil_model2vec
-from benchmarks.serving.phrases import real_phrases
+from benchmarks.serving.phrases import messy, real_phrases
 from benchmarks.serving.servers import CLIENT_CORE, Server, serving
 from benchmarks.serving.worst import worst_requests
-from service.embedder import Embedder
+from phrasevec.embedder import Embedder
 
 
 class Part(StrEnum):
@@ -32,7 +33,6 @@ def main(
     corpus: Annotated[Path, typer.Option(help="English text to cut the phrases from.")],
     only: Annotated[list[Part] | None, typer.Option(help="Run just these parts.")] = None,
     model2vec: Annotated[str | None, typer.Option(help="A model2vec model. Left out, one is distilled.")] = None,
-    older_model2vec: Annotated[Path | None, typer.Option(help="A folder with another release installed in it.")] = None,
     benchmarks: Annotated[Path | None, typer.Option(help="Also score each server on the public benchmarks.")] = None,
     chart: Annotated[Path, typer.Option(help="Where to draw those scores against speed.")] = Path("speed.png"),
     seconds: int = 2,
@@ -42,8 +42,12 @@ def main(
     parts, phrases = only or list(Part), real_phrases(corpus, 400_000)
     os.sched_setaffinity(0, [CLIENT_CORE])
     if Part.COMPOSE in parts:
-        with _rivals(model2vec or _distilled(), older_model2vec) as servers:
-            show(rates := throughput.measure(servers, phrases, seconds, rounds))
+        with _rivals(model2vec or _distilled()) as servers:
+            show(
+                rates := throughput.measure(
+                    servers, phrases, messy(phrases, Embedder.load().vocabulary), seconds, rounds
+                )
+            )
             if benchmarks:
                 del servers["no work"]
                 scores = {name: quality.phrase_score(server, benchmarks) for name, server in servers.items()}
@@ -73,18 +77,22 @@ def _distilled() -> str:
 
 
 @contextmanager
-def _rivals(model2vec: str, older: Path | None) -> Iterator[dict[str, Server]]:
+def _rivals(model2vec: str) -> Iterator[dict[str, Server]]:
     peer = ("-m", "benchmarks.serving.peers", "{port}")
-    starts = {
-        "phrasevec": serving(),
-        "no work": serving([*peer, "no work"]),
-        "model2vec": serving([*peer, "model2vec", model2vec]),
-        "MiniLM": serving([*peer, "MiniLM"]),
-    }
-    if older:
-        starts["older model2vec"] = serving([*peer, "model2vec", model2vec], {"PYTHONPATH": str(older)})
-    with ExitStack() as stack:
-        yield {name: stack.enter_context(start) for name, start in starts.items()}
+    with (
+        serving() as ours,
+        serving([*peer, "model2vec", model2vec]) as averaging,
+        serving([*peer, "MiniLM"]) as transformer,
+        serving([*peer, "no work"]) as idle,
+    ):
+        adding = replace(ours, composer="add")
+        yield {
+            "phrasevec": ours,
+            "phrasevec, add": adding,
+            "model2vec": averaging,
+            "MiniLM": transformer,
+            "no work": idle,
+        }
 
 
 def show(figures: pressure.Figures) -> None:

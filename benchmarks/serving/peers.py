@@ -14,7 +14,7 @@ import uvicorn
 from fastapi import FastAPI, Response
 from pydantic import BaseModel
 
-from service.arrays import Floats, unit
+from phrasevec.arrays import Floats, unit
 
 Encode = Callable[[list[str]], Floats]
 

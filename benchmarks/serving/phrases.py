@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
+from string import ascii_lowercase
 
+from phrasevec.text.vocabulary import Vocabulary
 from training.corpus.plain_text import text_shards
 from training.corpus.sources import find_files, read_lines
 
@@ -27,6 +29,26 @@ def real_phrases(corpus: Path, count: int) -> list[str]:
     phrases = list(islice(found, count))
     random.Random(0).shuffle(phrases)
     return phrases
+
+
+def messy(phrases: list[str], vocabulary: Vocabulary) -> list[str]:
+    """The same phrases with a tenth of their words made unknown, and punctuation in every third."""
+    rng = random.Random(0)
+
+    def mistyped(word: str) -> str:
+        while word.lower() in vocabulary:
+            place = rng.randrange(len(word) + 1)
+            word = word[:place] + rng.choice(ascii_lowercase) + word[place:]
+        return word
+
+    def spoil(phrase: str) -> str:
+        words = [mistyped(word) if rng.random() < 0.1 else word for word in phrase.split()]
+        if rng.random() < 1 / 3:
+            place = rng.randrange(len(words))
+            words[place] = rng.choice(["{},", "({})", "{}.", "{} -", '"{}"']).format(words[place])
+        return " ".join(words)
+
+    return list(map(spoil, phrases))
 
 
 def _cut(paragraphs: list[str]) -> Iterable[str]:

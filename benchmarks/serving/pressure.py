@@ -66,6 +66,7 @@ def overload(server: Server, phrases: Sequence[str]) -> Figures:
             "anything else": statuses.total(),
             "answered, p99 ms": milliseconds(large, 99),
             "refused, median ms": milliseconds(large, 50, 429),
+            "/health, p90 ms": milliseconds(health, 90),
             "/health, slowest ms": milliseconds(health, 100),
             "peak MB": server.megabytes("VmHWM"),
         }

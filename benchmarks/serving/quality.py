@@ -9,8 +9,8 @@ import httpx
 import numpy as np
 
 from benchmarks.serving.servers import Server
-from service.arrays import Floats
-from service.cli.inputs import chunks
+from phrasevec.arrays import Floats
+from phrasevec.columns import chunks
 from training.evaluation.scoring import BENCHMARKS
 from training.plots.drawing import picture
 
@@ -20,7 +20,9 @@ def phrase_score(server: Server, benchmarks: Path) -> float:
 
     def encode(texts: list[str]) -> Floats:
         for some in chunks([text for text in texts if text not in known]):
-            reply = client.post("/compose", json={"phrases": some, "encoding": "base64"}).raise_for_status()
+            reply = client.post(
+                "/compose", json={"phrases": some, "encoding": "base64", "composer": server.composer}
+            ).raise_for_status()
             vectors = (np.frombuffer(b64decode(result["vector"]), "<f4") for result in reply.json()["results"])
             known.update(zip(some, vectors, strict=True))
         return np.array([known[text] for text in texts])
@@ -34,10 +36,9 @@ def draw_chart(scores: Mapping[str, float], rates: Mapping[str, float], out: Pat
         figure.set_size_inches(7, 3.6)
         axes = figure.add_subplot(xscale="log", ylabel="Phrase score")
         axes.set_xlabel("Phrases a second over HTTP, on one core, 256 to a request")
-        for i, (name, score) in enumerate(scores.items()):
-            axes.scatter(rates[name], score, 60, "tab:red" if name == "phrasevec" else "tab:gray")
-            offset = 0, -16 if i % 2 else 9  # two releases of one peer have the same score
-            axes.annotate(name, (rates[name], score), offset, textcoords="offset points", ha="center")
+        for name, score in scores.items():
+            axes.scatter(rates[name], score, 60, "tab:red" if name.startswith("phrasevec") else "tab:gray")
+            axes.annotate(name, (rates[name], score), (0, 9), textcoords="offset points", ha="center")
         axes.margins(0.15)
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.grid(alpha=0.3)

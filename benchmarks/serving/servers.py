@@ -23,6 +23,7 @@ class Server:
     process: subprocess.Popen[bytes]
     port: int
     start_seconds: float = 0
+    composer: str | None = None  # to ask for
 
     def connect(self) -> HTTPConnection:
         return HTTPConnection("127.0.0.1", self.port, timeout=60)

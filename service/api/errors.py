@@ -1,15 +1,16 @@
-"""The one shape that every error takes."""
+"""The one place where an exception becomes a reply, and the one shape that such a reply takes."""
 
 from collections.abc import Mapping
 
-import orjson
-from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.routing import iter_route_contexts
-from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
 
-from service.api.validation import input_error
-from service.errors import InputError
+from phrasevec.errors import InputError
+from service.api.logs import log
+from service.api.requests.encoding import json_response
+from service.collections.errors import DiskFullError, NoSuchCollectionError, StoreError
+
+CLIENT_GONE = 499  # as nginx logs it; nobody is left to read it
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 404: "not_found_error", 429: "rate_limit_error"}
 
@@ -33,40 +34,30 @@ class ApiError(Exception):
         return json_response({"error": error}, self.status, self.headers)
 
 
-def json_response(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    return Response(orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY), status, headers, "application/json")
-
-
-def as_api_error(error: Exception) -> ApiError:
+def as_api_error(error: Exception, request_id: str) -> ApiError:
+    """A cause that is for the operator, and may name hosts and paths, goes to the log and not to the caller."""
+    extra = {"request_id": request_id}
     match error:
         case ApiError():
             return error
         case InputError():
             return ApiError(422, error.code, str(error), param=error.param)
-        case RequestValidationError():
-            first = error.errors()[0]
-            return as_api_error(input_error(first | {"loc": first["loc"][1:]}))
-        case HTTPException(status_code=404):
-            return ApiError(404, "not_found", "there is no such route; /docs lists them")
-        case HTTPException():
-            return ApiError(error.status_code, "bad_request", error.detail, headers=error.headers)
+        case ClientDisconnect():
+            return ApiError(CLIENT_GONE, "client_gone", "the client closed the connection")
+        case NoSuchCollectionError():
+            return ApiError(404, "collection_not_found", str(error))
+        case DiskFullError():
+            log.error("Cannot write collections: %s", error, extra=extra)
+            message = "the collections' disk is full or cannot be written, so nothing was changed; free some space"
+            return ApiError(507, "disk_full", message)
+        case StoreError():
+            log.error("Collections are unavailable: %s", error, extra=extra)
+            message = "the collections' database is not answering; send the request again, which is always safe"
+            return ApiError(503, "store_unavailable", message, headers={"Retry-After": "1"})
         case _:
+            log.error("A request failed", exc_info=error, extra=extra)
             return ApiError(500, "internal_error", "the service failed on this request; its log has the cause")
 
 
-def handle_errors(app: FastAPI) -> None:
-    async def respond(request: Request, error: Exception) -> Response:
-        if isinstance(error, HTTPException) and error.status_code == 405:
-            error = _wrong_method(request)
-        return as_api_error(error).response()
-
-    for kind in (ApiError, InputError, RequestValidationError, HTTPException, Exception):
-        app.add_exception_handler(kind, respond)
-
-
-def _wrong_method(request: Request) -> ApiError:
-    """The router names only the methods of the first route that has the path."""
-    routes = iter_route_contexts(request.app.routes)
-    alike = [route for route in routes if route.path_regex.match(request.scope["path"])]
-    allowed = ", ".join(sorted({method for route in alike for method in route.methods or ()}))
-    return ApiError(405, "method_not_allowed", f"this route takes {allowed}", headers={"Allow": allowed})
+def no_such_route() -> ApiError:
+    return ApiError(404, "not_found", "there is no such route; /docs lists them")

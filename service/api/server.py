@@ -6,17 +6,15 @@ import sys
 from types import FrameType
 
 import uvicorn
-from threadpoolctl import threadpool_limits
 
+from phrasevec.embedder import Embedder
+from phrasevec.errors import UserError
 from service.api.app import create_app
 from service.api.logs import LogWriter, log, start_logging
 from service.api.protocol import HttpProtocol
-from service.api.request_log import RequestLog
 from service.api.state import State
 from service.collections.errors import UnavailableError
 from service.collections.opening import open_store
-from service.embedder import Embedder
-from service.errors import UserError
 from service.settings import Settings
 
 
@@ -24,7 +22,8 @@ class _Server(uvicorn.Server):
     def __init__(self, state: State, writer: LogWriter) -> None:
         settings = state.settings
         config = uvicorn.Config(
-            RequestLog(create_app(state), writer, settings),
+            create_app(state, writer),
+            lifespan="off",
             http=HttpProtocol,
             ws="none",
             access_log=False,
@@ -46,13 +45,13 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         await super().shutdown(sockets)
+        self._state.close()
         log.info("Stopped")
         self._writer.flush()  # uvicorn now dies of the signal, and no exit handler runs
 
 
 def serve(settings: Settings) -> None:
     writer = start_logging(settings)
-    threadpool_limits(1)  # the inference threads are the only parallelism
     sys.setswitchinterval(0.001)  # or a busy thread keeps the event loop waiting 5 ms at every turn
     embedder = Embedder.load(settings.model)
     state = State(settings, embedder, open_store(settings, embedder))

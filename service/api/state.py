@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from service.api.admission import Capacity
-from service.api.batcher import Batcher
+from phrasevec.embedder import Embedder
+from phrasevec.reader import Reader
+from phrasevec.search.lexicon import Lexicon
 from service.api.metrics import Metrics
-from service.api.store_threads import StoreThreads
+from service.api.scheduling.admission import Capacity
+from service.api.scheduling.batcher import Batcher
+from service.api.scheduling.store_threads import StoreThreads
 from service.collections.store import Store
-from service.embedder import Embedder
-from service.search.lexicon import Lexicon
 from service.settings import Settings
 
 
@@ -16,6 +17,7 @@ class State:
     def __init__(self, settings: Settings, embedder: Embedder, store: Store[Any]) -> None:
         self.settings = settings
         self.embedder = embedder
+        self.reader = Reader(embedder, settings.max_phrase_tokens, settings.max_phrase_characters)
         self.lexicon = Lexicon(embedder)
         self.metrics = Metrics(embedder)
         self.capacity = Capacity(settings, self.metrics)
@@ -23,3 +25,7 @@ class State:
         self.store = store
         self.store_threads = StoreThreads(settings)
         self.stopping = False
+
+    def close(self) -> None:
+        self.batcher.close()
+        self.store.close()

@@ -1,12 +1,14 @@
 """The `phrasevec` command."""
 
+from threadpoolctl import threadpool_limits
+
+from phrasevec.commands import new_app, run
 from service.cli.compose import compose
 from service.cli.copy import copy
 from service.cli.dedupe import dedupe
 from service.cli.load import load
 from service.cli.match import match
 from service.cli.nearest import nearest
-from service.cli.running import new_app, run
 from service.cli.serve import serve
 from service.cli.similarity import similarity
 
@@ -16,4 +18,5 @@ for command in (serve, compose, similarity, nearest, match, dedupe, load, copy):
 
 
 def main() -> None:
+    threadpool_limits(1)  # BLAS threads spin between our small products, and ignore a container's quota
     run(app)

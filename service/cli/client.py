@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 import orjson
 
-from service.errors import UserError, excerpt
+from phrasevec.errors import UserError, excerpt
 
 _ATTEMPTS = 6
 _BUSY = (429, 503)

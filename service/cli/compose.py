@@ -1,23 +1,22 @@
 """phrasevec compose"""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
 from numpy.lib.format import write_array_header_1_0
 from typer import Argument, Option
 
-from service.arrays import Floats, unit
+from phrasevec.arrays import Floats, unit
+from phrasevec.columns import chunks
+from phrasevec.errors import UserError
+from phrasevec.explain import explain as explain_phrases
+from phrasevec.progress import counted, say
+from phrasevec.tables.table import Dialect
+from phrasevec.text.batch import Batch
 from service.cli import options
-from service.cli.inputs import Entry, chunks, typed_or_read
+from service.cli.inputs import Entry, typed_or_read
 from service.cli.local_model import LocalModel
 from service.cli.outputs import check_destination, opened, write_json_lines
-from service.errors import UserError
-from service.explain import explain as explain_phrases
-from service.explain import shortened
-from service.progress import counted, say
-from service.tables.table import Dialect
-from service.text.phrase import Phrase
 
 
 def compose(
@@ -69,10 +68,11 @@ def _write_npy_header(file: BinaryIO, count: int, dim: int) -> None:
 
 
 def _records(
-    model: LocalModel, entries: list[Entry], phrases: list[Phrase], vectors: Floats, explain: bool
-) -> Iterable[dict[str, Any]]:
-    for entry, phrase, vector in zip(entries, phrases, vectors, strict=True):
-        record = {"text": entry.text, "vector": vector, "unknown": model.embedder.unknown(phrase)}
-        if explain:
-            (record["tokens"],) = explain_phrases(model.embedder, [phrase], model.compose(shortened(phrase)))
-        yield record
+    model: LocalModel, entries: list[Entry], batch: Batch, vectors: Floats, explain: bool
+) -> list[dict[str, Any]]:
+    fields = zip(entries, vectors, model.embedder.unknown(batch), strict=True)
+    records = [{"text": entry.text, "vector": vector, "unknown": unknown} for entry, vector, unknown in fields]
+    if explain:
+        for record, tokens in zip(records, explain_phrases(model.embedder, batch, model.composer), strict=True):
+            record["tokens"] = tokens
+    return records

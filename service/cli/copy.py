@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from service.progress import counted, say, track
+from phrasevec.progress import counted, say, track
 
 
 def copy(

@@ -9,18 +9,19 @@ from typing import Annotated
 import numpy as np
 from typer import Argument, Option
 
-from service.arrays import Ints, norms
+from phrasevec.arrays import Ints, norms
+from phrasevec.columns import chunks
+from phrasevec.progress import counted, say, track
+from phrasevec.search.duplicates import find_groups
+from phrasevec.tables.reading import Row
+from phrasevec.tables.table import Dialect, Table
+from phrasevec.tables.writing import prefixed
+from phrasevec.text.tokeniser import is_blank, normalise
 from service.cli import options
-from service.cli.inputs import chunks, read_table
-from service.cli.local_model import LocalModel, is_blank
+from service.cli.inputs import read_table
+from service.cli.local_model import LocalModel
 from service.cli.outputs import check_destination, opened_table, written_score
 from service.cli.reference import compose_rows
-from service.progress import counted, say, track
-from service.search.duplicates import find_groups
-from service.tables.reading import Row
-from service.tables.table import Dialect, Table
-from service.tables.writing import prefixed
-from service.text.tokeniser import normalise
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _THOUSANDS = re.compile(r",(?=\d{3}\b)")

@@ -2,18 +2,13 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from service.errors import UserError, excerpt
-from service.progress import say, track
-from service.tables.reading import STANDARD_INPUT, Row, place, read_lines
-from service.tables.table import Dialect, Table, open_table
-
-T = TypeVar("T")
-
-_ROWS_AT_ONCE = 1024
+from phrasevec.errors import UserError, excerpt
+from phrasevec.progress import say, track
+from phrasevec.tables.reading import STANDARD_INPUT, Row, place, read_lines
+from phrasevec.tables.table import Dialect, Table, open_table
 
 
 class Entry(NamedTuple):
@@ -72,9 +67,3 @@ def typed_or_read(
         raise UserError(f"give a {noun} as an argument, in a file with --input, or through a pipe")
     table = read_table(path or STANDARD_INPUT, dialect, column)
     return (entry_of(table, row) for row in tracked_rows(table, "Composing", out))
-
-
-def chunks(items: Iterable[T], size: int = _ROWS_AT_ONCE) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while chunk := list(islice(remaining, size)):
-        yield chunk

@@ -11,15 +11,14 @@ from urllib.parse import quote
 import orjson
 from typer import Argument, Option
 
-from service.api.metadata import check_metadata
+from phrasevec.errors import UserError, excerpt
+from phrasevec.progress import counted, say, track
+from phrasevec.tables.reading import TableError, place
+from phrasevec.tables.table import Dialect, Table
+from phrasevec.text.tokeniser import is_blank, split_on_spaces, tokenise
 from service.cli import options
 from service.cli.inputs import read_table
-from service.cli.local_model import is_blank, spaced_tokens
-from service.errors import UserError, excerpt
-from service.progress import counted, say, track
-from service.tables.reading import TableError, place
-from service.tables.table import Dialect, Table
-from service.text.tokeniser import tokenise
+from service.collections.metadata import check_metadata
 
 _ITEMS_AT_ONCE = 5000
 _ITEM_PLACE = re.compile(r"items\[(\d+)\](?:\.|: )")
@@ -63,7 +62,7 @@ def load(
         info = client.call("GET", "info")
         if not info["splits_text"]:
             for _, fields in items:
-                fields["tokens"] = spaced_tokens(fields["text"])
+                fields["tokens"] = [{"text": word} for word in split_on_spaces(fields["text"])]
         route = f"collections/{quote(name, safe='', errors='replace')}"
         client.call("PUT", route, {"composer": composer} if composer else None)
         replaced = _send(partial(client.call, "POST", f"{route}/items"), file, list(_batches(items, info["limits"])))

@@ -6,18 +6,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from phrasevec.columns import chunks
+from phrasevec.errors import UserError
+from phrasevec.progress import counted, say
+from phrasevec.search.index import Hits
+from phrasevec.tables.reading import STANDARD_INPUT
+from phrasevec.tables.table import Dialect
+from phrasevec.tables.writing import prefixed
+from phrasevec.text.tokeniser import is_blank
 from service.cli import options
-from service.cli.inputs import chunks, entry_of, read_table, tracked_rows
-from service.cli.local_model import LocalModel, is_blank
+from service.cli.inputs import entry_of, read_table, tracked_rows
+from service.cli.local_model import LocalModel
 from service.cli.outputs import check_destination, opened_table, written_score
 from service.cli.reference import Reference
-from service.errors import UserError
-from service.progress import counted, say
-from service.search.index import Hits
-from service.search.ranking import Wishes, rank
-from service.tables.reading import STANDARD_INPUT
-from service.tables.table import Dialect
-from service.tables.writing import prefixed
 
 _PREFIX = "match_"
 
@@ -72,6 +73,6 @@ def match(
 def _matches(reference: Reference, hits: Hits, k: int, min_score: float | None) -> Iterator[list[str]]:
     """The margin is to the next best, whether or not that one clears the floor."""
     scores = hits.scores.tolist()
-    for i, row in enumerate(rank(hits, k, min_score, Wishes()).rows):
+    for i, row in enumerate(hits.at_least(min_score).rows[:k]):
         margin = written_score(scores[i] - scores[i + 1]) if i + 1 < len(scores) else ""
         yield [*reference.rows[row].cells, written_score(scores[i]), margin, *[str(i + 1)] * (k > 1)]

@@ -6,17 +6,17 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from phrasevec.columns import chunks
+from phrasevec.errors import UserError
+from phrasevec.search.index import Hits, queries_at_once
+from phrasevec.search.lexicon import Lexicon
+from phrasevec.tables.reading import STANDARD_INPUT
+from phrasevec.tables.table import Dialect
 from service.cli import options
-from service.cli.inputs import Entry, chunks, read_table, typed_or_read
+from service.cli.inputs import Entry, read_table, typed_or_read
 from service.cli.local_model import LocalModel
 from service.cli.outputs import mention_unknown, opened, write_answers, write_json_lines, written_score
 from service.cli.reference import Reference
-from service.errors import UserError
-from service.search.index import Hits, queries_at_once
-from service.search.lexicon import Lexicon
-from service.search.ranking import Wishes, rank
-from service.tables.reading import STANDARD_INPUT
-from service.tables.table import Dialect
 
 
 def nearest(
@@ -57,12 +57,8 @@ def nearest(
         else:
             found = searched.nearest(texts, vectors, k, exclude_self=exclude_self)
         return [
-            {
-                "query": text,
-                "neighbors": _neighbors(rank(hits, k, min_score, Wishes()), searched.texts),
-                "unknown": model.embedder.unknown(phrase),
-            }
-            for text, phrase, hits in zip(texts, phrases, found, strict=True)
+            {"query": text, "neighbors": _neighbors(hits.at_least(min_score), searched.texts), "unknown": unknown}
+            for text, hits, unknown in zip(texts, found, model.embedder.unknown(phrases), strict=True)
         ]
 
     unknown: dict[str, None] = {}
@@ -78,4 +74,4 @@ def nearest(
 
 
 def _neighbors(hits: Hits, texts: Sequence[str]) -> list[dict[str, Any]]:
-    return [{"id": row, "text": texts[row], "score": score} for row, score in zip(*hits, strict=True)]
+    return [{"id": row, "text": texts[row], "score": score} for row, score in hits.pairs()]

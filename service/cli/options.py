@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 
 from typer import BadParameter, Option
 
-from service.tables.reading import NO_SEPARATOR
+from phrasevec.tables.reading import NO_SEPARATOR
 
 _MODEL, FILES = "Model", "Reading files"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "none": NO_SEPARATOR}

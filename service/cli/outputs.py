@@ -10,11 +10,11 @@ from typing import BinaryIO, TypeAlias
 import orjson
 from rich.cells import cell_len
 
-from service.errors import UserError, excerpt
-from service.files import replacing
-from service.progress import say
-from service.search.index import SCORE_DECIMALS
-from service.tables.writing import write_rows
+from phrasevec.errors import UserError, excerpt
+from phrasevec.files import replacing
+from phrasevec.progress import say
+from phrasevec.search.index import SCORE_DECIMALS
+from phrasevec.tables.writing import write_rows
 
 RowWriter: TypeAlias = Callable[[Iterable[Iterable[str]]], None]
 

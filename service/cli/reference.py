@@ -1,73 +1,34 @@
 """A table to search, held in memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
-
-from service.arrays import Floats
-from service.cli.inputs import chunks, entry_of
-from service.cli.local_model import LocalModel, is_blank
-from service.progress import counted, say, track
-from service.search.candidates import Candidates
-from service.search.index import Hits, queries_at_once
-from service.tables.reading import Row, TableError, place
-from service.tables.table import Table
-
-_WIDENING = 8
+from phrasevec.arrays import Floats, stack_rows
+from phrasevec.columns import chunks
+from phrasevec.progress import counted, say, track
+from phrasevec.search.candidates import Candidates
+from phrasevec.tables.reading import Row, TableError, place
+from phrasevec.tables.table import Table
+from phrasevec.text.tokeniser import is_blank
+from service.cli.inputs import entry_of
+from service.cli.local_model import LocalModel
 
 
 def compose_rows(table: Table, rows: Sequence[Row], model: LocalModel) -> Floats:
-    vectors = np.empty((len(rows), model.embedder.dim), np.float32)
-    for part in chunks(track(range(len(rows)), "Composing", len(rows))):
-        vectors[part] = model.compose(model.read(entry_of(table, rows[i]) for i in part))
-    return vectors
+    parts = chunks(track(rows, "Composing", len(rows)))
+    return stack_rows(
+        (model.compose(model.read(entry_of(table, row) for row in part)) for part in parts), model.embedder.dim
+    )
 
 
-def slices(queries: int, items: int) -> Iterator[slice]:
-    """A few queries at a time, since each needs a score for every item."""
-    step = queries_at_once(items)
-    return (slice(start, start + step) for start in range(0, queries, step))
-
-
-class Reference:
+class Reference(Candidates):
     def __init__(self, table: Table, model: LocalModel, group_by: str | None = None) -> None:
-        self._group = None if group_by is None else table.find(group_by, "--group-by")
+        group = None if group_by is None else table.find(group_by, "--group-by")
         every = list(table.rows)
         self.rows = [row for row in every if not is_blank(row.cells[table.text])]
         if not self.rows:
             raise TableError(table.path, "there are no phrases to search")
         if blanks := len(every) - len(self.rows):
             say(f"{place(table.path)}: left out {counted(blanks, 'row')} with no phrase")
-        self.texts = [row.cells[table.text] for row in self.rows]
-        self._candidates = Candidates(self.texts, compose_rows(table, self.rows, model))
-
-    def nearest(self, texts: Sequence[str], vectors: Floats, k: int, *, exclude_self: bool = False) -> list[Hits]:
-        found = []
-        for part in slices(len(texts), len(self.rows)):
-            found += self._nearest(texts[part], vectors[part], k, k, exclude_self)
-        return found
-
-    def _nearest(self, texts: Sequence[str], vectors: Floats, k: int, depth: int, exclude_self: bool) -> list[Hits]:
-        """With groups, look deeper for the queries whose `depth` best rows hold fewer than `k` of them."""
-        found = self._candidates.nearest(texts, vectors, depth, exclude_self=exclude_self)
-        if self._group is None:
-            return found
-        found = [_best_of_each(hits, [self._group_of(row, self._group) for row in hits.rows], k) for hits in found]
-        short = [i for i, hits in enumerate(found) if len(hits.rows) < k]
-        if short and depth < len(self.rows):
-            deeper = self._nearest([texts[i] for i in short], vectors[short], k, _WIDENING * depth, exclude_self)
-            for i, hits in zip(short, deeper, strict=True):
-                found[i] = hits
-        return found
-
-    def _group_of(self, row: int, column: int) -> str | int:
-        """A row with no value is a group of its own."""
-        return self.rows[row].cells[column] or row
-
-
-def _best_of_each(hits: Hits, groups: Sequence[str | int], k: int) -> Hits:
-    firsts: dict[str | int, int] = {}
-    for position, group in enumerate(groups):
-        firsts.setdefault(group, position)
-    kept = list(firsts.values())[:k]
-    return Hits(hits.rows[kept], hits.scores[kept])
+        # A row with no value is a group of its own.
+        groups = None if group is None else [row.cells[group] or row.line for row in self.rows]
+        super().__init__([row.cells[table.text] for row in self.rows], compose_rows(table, self.rows, model), groups)

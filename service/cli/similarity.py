@@ -4,12 +4,13 @@ from typing import Annotated
 
 from typer import Argument
 
-from service.arrays import cosines
+from phrasevec.arrays import cosines
+from phrasevec.columns import chunks
+from phrasevec.tables.table import Dialect
 from service.cli import options
-from service.cli.inputs import chunks, typed, typed_or_read
+from service.cli.inputs import typed, typed_or_read
 from service.cli.local_model import LocalModel
 from service.cli.outputs import mention_unknown, opened, write_answers, write_json_lines, written_score
-from service.tables.table import Dialect
 
 
 def similarity(
@@ -26,15 +27,15 @@ def similarity(
     """Score one phrase against others: the cosine, then the candidate."""
     entries = typed_or_read(candidates, "candidate", file, Dialect(separator, not no_header), column)
     model = LocalModel(folder, composer)
-    (phrase,) = model.read(typed([source], "source"))
-    vector, source_unknown = model.compose([phrase]), model.embedder.unknown(phrase)
+    phrase = model.read(typed([source], "source"))
+    vector, (source_unknown,) = model.compose(phrase), model.embedder.unknown(phrase)
 
     all_unknown = dict.fromkeys(source_unknown)
     with opened(None) as output:
         for some in chunks(entries):
             phrases = model.read(some)
             scores = cosines(vector, model.compose(phrases))
-            unknown = [list(dict.fromkeys(source_unknown + model.embedder.unknown(other))) for other in phrases]
+            unknown = [list(dict.fromkeys(source_unknown + words)) for words in model.embedder.unknown(phrases)]
             answers = list(zip((entry.text for entry in some), scores, unknown, strict=True))
             if as_json:
                 write_json_lines(output, ({"text": t, "score": s, "unknown": u} for t, s, u in answers))

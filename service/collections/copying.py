@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeAlias
 
+from phrasevec.errors import UserError
 from service.collections import records
 from service.collections.database import Database
 from service.collections.items import Item
 from service.collections.records import Collection
-from service.errors import UserError
 
 Tracker: TypeAlias = Callable[[Iterable[Item], str, int], Iterator[Item]]  # takes a name and a count for a bar
 

@@ -8,13 +8,13 @@ import numpy as np
 from service.collections.records import Change, Collection, Record, with_serials
 from service.collections.scanning import Scan
 from service.collections.segments import SEGMENT_ROWS, Segment, changed
-from service.collections.spaces import Finder, Rows, Search, Space, Vectors
+from service.collections.spaces import Finder, Rows, Search, Space, VectorStorage
 from service.collections.sqlite import SqliteSession
 
 _TYPES = {"serial": "integer", "form": "integer", "vector": "blob"}
 
 
-class EmbeddedVectors(Vectors[SqliteSession]):
+class EmbeddedVectors(VectorStorage[SqliteSession]):
     """Segments are held by revision, and a search takes those of the revision that its transaction sees.
 
     The next revision is in place before it is committed, so memory and disk change as one, with no lock.

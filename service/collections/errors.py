@@ -1,6 +1,6 @@
 """What can go wrong with a collection, whichever database holds it."""
 
-from service.errors import UserError, excerpt
+from phrasevec.errors import UserError, excerpt
 
 
 class NoSuchCollectionError(UserError):

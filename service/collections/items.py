@@ -7,8 +7,8 @@ from typing import Any, NotRequired, TypeAlias, TypedDict
 
 import orjson
 
-from service.text.phrase import Arcs, Phrase
-from service.text.tokeniser import normalise, tokenise
+from phrasevec.text.phrase import Arcs, Phrase
+from phrasevec.text.tokeniser import normalise, tokenise
 
 Value: TypeAlias = str | bool | int | float
 

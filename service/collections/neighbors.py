@@ -2,12 +2,11 @@
 
 from typing import Any, TypeAlias
 
+from phrasevec.search.index import Hits
 from service.collections.database import Session
 from service.collections.items import Item, facet
 from service.collections.records import Record, with_serials
 from service.collections.spaces import Search
-from service.search.index import Hits
-from service.search.ranking import Wishes, rank
 
 Neighbor: TypeAlias = dict[str, Any]
 
@@ -16,7 +15,7 @@ _READ_AT_ONCE = 4096  # any number of items can tie
 
 def neighbors(session: Session, hits: Hits, text: str, search: Search) -> list[Neighbor]:
     """Ties go to the query's own raw text, then to the lower id."""
-    hits = rank(hits, len(hits.rows), search.min_score, Wishes())
+    hits = hits.at_least(search.min_score)
     serials = hits.rows.tolist()
     scores = dict(zip(serials, hits.scores, strict=True))
     best: list[Record] = []

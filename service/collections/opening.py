@@ -5,18 +5,20 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_data_path
+
+from phrasevec.embedder import Embedder
+from phrasevec.errors import UserError
 from service.collections.database import Database
 from service.collections.embedded_vectors import EmbeddedVectors
 from service.collections.sqlite import Sqlite
 from service.collections.store import Store
-from service.embedder import Embedder
-from service.errors import UserError
 from service.settings import DATABASE_SCHEMES, Settings
 
 
 def open_store(settings: Settings, embedder: Embedder) -> Store[Any]:
     if settings.database_url is None:
-        embedded = Sqlite(settings.data_dir, owner=True)
+        embedded = Sqlite(settings.data_dir or _default_data_dir(), owner=True)
         return Store(embedded, EmbeddedVectors(embedder.dim), embedder, settings.max_collections, settings.max_items)
     _require_extra()
     from service.collections.postgres import Postgres
@@ -37,6 +39,13 @@ def open_database(place: str, *, owner: bool) -> Database[Any]:
     from service.collections.postgres import Postgres
 
     return Postgres(place, owner=owner)
+
+
+def _default_data_dir() -> Path:
+    try:
+        return user_data_path("phrasevec", appauthor=False)
+    except RuntimeError:
+        raise UserError("this user has no home folder to keep collections in; give --data-dir") from None
 
 
 def _require_extra() -> None:

@@ -52,7 +52,7 @@ def find(session: Session, name: str) -> Collection:
     return _one(session, name, "name = ?", name)
 
 
-def again(session: Session, collection: Collection, *, lock: bool = False) -> Collection:
+def refreshed(session: Session, collection: Collection, *, lock: bool = False) -> Collection:
     """As it is now. One of the same name that was created since is another collection."""
     return _one(session, collection.name, f"key = ? {session.for_update if lock else ''}", collection.key)
 

@@ -5,10 +5,10 @@ from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from service.arrays import Bools, Ints
+from phrasevec.arrays import Bools, Ints
+from phrasevec.search.index import Index
 from service.collections.items import Item, facet
 from service.collections.spaces import Rows
-from service.search.index import Index
 
 SEGMENT_ROWS = 65_536  # bounds the time and the memory that one merge takes
 NO_FACET = 0

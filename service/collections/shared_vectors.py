@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from service.arrays import Floats
+from phrasevec.arrays import Floats
+from phrasevec.search.index import SCORE_DECIMALS, Hits
 from service.collections.errors import StoreError
 from service.collections.items import facet, hash64
 from service.collections.postgres import LOCKS, Postgres, PostgresSession
 from service.collections.records import Change, Collection, Record
-from service.collections.spaces import Finder, Rows, Search, Space, Vectors
-from service.search.index import SCORE_DECIMALS, Hits
+from service.collections.spaces import Finder, Rows, Search, Space, VectorStorage
 
 log = logging.getLogger("phrasevec")
 
@@ -24,7 +24,7 @@ _SPARE_ROWS = 10
 _ROWS_A_GROUP = (4, 40)
 
 
-class SharedVectors(Vectors[PostgresSession]):
+class SharedVectors(VectorStorage[PostgresSession]):
     def __init__(self, database: Postgres, dim: int, index_from: int, breadth: int) -> None:
         self._database = database
         self._dim = dim

@@ -7,10 +7,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeAlias
 
-from service.arrays import Floats, Ints
+from phrasevec.arrays import Floats, Ints
+from phrasevec.search.index import Hits
 from service.collections.database import S, Session
 from service.collections.records import Change, Collection, Record
-from service.search.index import Hits
 
 
 class Space(NamedTuple):
@@ -43,28 +43,36 @@ class Search(NamedTuple):
 Finder: TypeAlias = Callable[[Floats, Sequence[int]], list[Hits]]
 
 
-class Vectors(ABC, Generic[S]):
-    """Where spaces are kept and how they are searched: all that differs between the two stores."""
+class VectorStorage(ABC, Generic[S]):
+    """Where spaces are kept and how they are searched: all that differs between the two stores.
+
+    The `Store` owns every session and its transaction; nothing here commits, or keeps a session. A method that writes
+    is called with the collection's lock held. Any thread may call, and a failure is a `StoreError`.
+    """
 
     @abstractmethod
-    def create(self, session: S, space: Space) -> None: ...
+    def create(self, session: S, space: Space) -> None:
+        """Make the space's empty table. It has a `serial` column, by which the store deletes rows."""
 
     @abstractmethod
-    def insert(self, session: S, space: Space, records: Sequence[Record], rows: Rows) -> None: ...
+    def insert(self, session: S, space: Space, records: Sequence[Record], rows: Rows) -> None:
+        """Add a row for each record. Their serials are above all that the space holds."""
 
     @abstractmethod
     def finder(self, session: S, collection: Collection, space: Space, search: Search) -> Finder | None:
-        """None if this process has yet to catch up with what the session sees."""
+        """A search of what the session sees, valid until it ends. None if this process has yet to catch up with it."""
 
     @abstractmethod
     def before_commit(self, session: S, space: Space, change: Change, rows: Rows) -> None:
-        """`space` is as it was before the change, and its table as it is after."""
+        """`space` is as it was before the change, and its table as it is after. The commit may still fail."""
 
     @abstractmethod
-    def after_commit(self, collection: Collection, space: Space) -> None: ...
+    def after_commit(self, collection: Collection, space: Space) -> None:
+        """The change is durable, so this must not fail."""
 
     @abstractmethod
-    def forget(self, collection: Collection) -> None: ...
+    def forget(self, collection: Collection) -> None:
+        """The collection was dropped: free whatever is held for it outside the database."""
 
     @abstractmethod
     def fingerprints_in_use(self, session: S) -> set[str]:

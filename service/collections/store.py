@@ -6,17 +6,17 @@ from typing import Generic
 
 import numpy as np
 
-from service.arrays import Floats, unit
+from phrasevec.arrays import Floats, unit
+from phrasevec.embedder import Embedder
+from phrasevec.errors import InputError
+from phrasevec.search.index import queries_at_once
 from service.collections import records, spaces
 from service.collections.database import Database, S
 from service.collections.errors import NoSuchCollectionError, UnavailableError
 from service.collections.items import Item, form_of, phrase_of
 from service.collections.neighbors import Neighbor, neighbors
 from service.collections.records import Collection, Record
-from service.collections.spaces import Rows, Search, Space, Vectors
-from service.embedder import Embedder
-from service.errors import InputError
-from service.search.index import queries_at_once
+from service.collections.spaces import Rows, Search, Space, VectorStorage
 
 log = logging.getLogger("phrasevec")
 
@@ -28,7 +28,12 @@ class Store(Generic[S]):
     """Every call blocks, and any thread may make it."""
 
     def __init__(
-        self, database: Database[S], vectors: Vectors[S], embedder: Embedder, max_collections: int, max_items: float
+        self,
+        database: Database[S],
+        vectors: VectorStorage[S],
+        embedder: Embedder,
+        max_collections: int,
+        max_items: float,
     ) -> None:
         self._database = database
         self._vectors = vectors
@@ -74,7 +79,7 @@ class Store(Generic[S]):
 
     def drop(self, collection: Collection) -> None:
         with self._database.writing() as session:
-            records.again(session, collection, lock=True)
+            records.refreshed(session, collection, lock=True)
             for space in spaces.spaces_of(session, collection).values():
                 spaces.drop_space(session, space)
             records.drop(session, collection)
@@ -90,7 +95,7 @@ class Store(Generic[S]):
     def page(self, collection: Collection, after: int, limit: int) -> tuple[list[Item], int | None]:
         """Items in the order that they first came in, and the `after` of the next page."""
         with self._database.reading() as session:
-            start = records.again(session, collection).serials.start
+            start = records.refreshed(session, collection).serials.start
             found = records.following(session, collection, "place", start + after, limit + 1)
         return [record.item for record in found[:limit]], found[limit - 1].place - start if found[limit:] else None
 
@@ -100,7 +105,7 @@ class Store(Generic[S]):
         """Each query's neighbours, all from one snapshot, which is held until the generator is closed."""
         for _ in range(_ATTEMPTS):
             with self._database.reading() as session:
-                collection = records.again(session, collection)
+                collection = records.refreshed(session, collection)
                 space = spaces.spaces_of(session, collection).get(self._embedder.fingerprint)
                 is_current = space and space.revision == collection.revision
                 if space and is_current and (find := self._vectors.finder(session, collection, space, search)):
@@ -120,7 +125,7 @@ class Store(Generic[S]):
         """First compose whatever this model has not yet seen, a batch to a transaction. Returns how many went."""
         while True:
             with self._database.writing() as session:
-                collection = records.again(session, collection, lock=True)
+                collection = records.refreshed(session, collection, lock=True)
                 space = self._catch_up(session, collection)
                 if space.revision == collection.revision:
                     change = self._apply(session, collection, space, ids, items, vectors)
@@ -153,14 +158,14 @@ class Store(Generic[S]):
         if space.revision == collection.revision:
             return space
         unseen = records.following(session, collection, "serial", space.revision, _COMPOSED_AT_ONCE)
-        vectors = self._embedder.compose([phrase_of(record.item) for record in unseen], self.composer_of(collection))
+        vectors = self._embedder.embed([phrase_of(record.item) for record in unseen], self.composer_of(collection))
         self._vectors.insert(session, space, unseen, _rows(unseen, vectors))
         reached = unseen[-1].serial if len(unseen) == _COMPOSED_AT_ONCE else collection.revision
         return spaces.advance_space(session, space, reached)
 
     def _drop_unused_spaces(self, collection: Collection) -> None:
         with self._database.writing() as session:
-            records.again(session, collection, lock=True)
+            records.refreshed(session, collection, lock=True)
             in_use = self._vectors.fingerprints_in_use(session) | {self._embedder.fingerprint}
             for fingerprint, space in spaces.spaces_of(session, collection).items():
                 if fingerprint not in in_use:

@@ -11,7 +11,19 @@ PHRASES = [
     *("XJ-200", "xj200", "STR-DE197", "500ml", "3.14", "1,000 tickets", "C++", "c#", "U.S. tax", "isn't", "dog's meal"),
     *("train (fast), ship!", "a/b", "I.B.M."),
     # Other scripts
-    *("café", "cafe\u0301 chef", "Łódź", "lémon", "Straße", "東京", "Москва station", "قطار", "🙂", "ｄｏｇ", "ca\u200bt"),
+    *(
+        "café",
+        "cafe\u0301 chef",
+        "Łódź",
+        "lémon",
+        "Straße",
+        "東京",
+        "Москва station",
+        "قطار",
+        "🙂",
+        "ｄｏｇ",
+        "ca\u200bt",
+    ),
 ]
 
 FILES = {

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.service.asking import error_of, parse
+from tests.service.phrase_requests import error_of, parse
 
 ROUTES = ["/compose", "/similarity", "/nearest"]
 JSON = {"content-type": "application/json"}

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.service.asking import COMPOSERS, WORDS, any_text, parse, phrases, vectors
+from tests.service.phrase_requests import COMPOSERS, WORDS, any_text, parse, phrases, vectors
 
 
 def close(left, right):

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from service.model.folder import default_folder
+from phrasevec.model.folder import default_folder
 from training.lexicon.offensive import is_offensive
 
 JOBS = [

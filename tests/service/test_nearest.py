@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.service.asking import COMPOSERS, parse, phrases
+from tests.service.phrase_requests import COMPOSERS, parse, phrases
 
 
 def neighbors(server, query, **options):

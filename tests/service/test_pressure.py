@@ -10,10 +10,10 @@ import orjson
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from service.api.batcher import Batcher
+from phrasevec.cores import usable_cores
+from phrasevec.text.phrase import Arcs, Phrase
 from service.api.metrics import Metrics
-from service.cores import usable_cores
-from service.text.phrase import Arcs, Phrase
+from service.api.scheduling.batcher import Batcher
 from tests.servers import running
 
 LARGE = {"phrases": [f"large request number {i} of many" for i in range(2048)], "encoding": "base64"}
@@ -96,7 +96,7 @@ def test_a_failure_spares_its_batch_mates(embedder):
 
     async def together():
         batcher = Batcher(embedder, Metrics(embedder), threads=1)
-        jobs = [batcher.compose([phrase], "add") for phrase in (sound, broken, sound)]
+        jobs = [batcher.compose(embedder.batch([phrase]), "add") for phrase in (sound, broken, sound)]
         try:
             return await asyncio.gather(*jobs, return_exceptions=True)
         finally:
@@ -104,7 +104,7 @@ def test_a_failure_spares_its_batch_mates(embedder):
 
     first, failure, last = asyncio.run(together())
     assert isinstance(failure, ValueError)
-    np.testing.assert_allclose([first, last], [embedder.compose([sound], "add")] * 2)
+    np.testing.assert_allclose([first, last], [embedder.embed([sound], "add")] * 2)
 
 
 @pytest.mark.parametrize(

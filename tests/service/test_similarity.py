@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.service.asking import COMPOSERS, any_text, parse, phrases, vectors
+from tests.service.phrase_requests import COMPOSERS, any_text, parse, phrases, vectors
 
 
 @settings(max_examples=20)

@@ -1,10 +1,7 @@
-import subprocess
-import sys
-
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.service.asking import COMPOSERS
+from tests.service.phrase_requests import COMPOSERS
 
 
 def samples(server):
@@ -88,20 +85,3 @@ def test_the_openapi_example_works_and_the_reply_is_as_described(server, route):
     described = schema(operation["responses"]["200"])
     assert set(described["required"]) <= set(server.post(route, **example)) <= set(described["properties"])
     assert "error" in schema(operation["responses"]["4XX"])["properties"]
-
-
-def test_the_service_imports_no_training_library():
-    program = """
-import importlib, pkgutil, sys, service
-for module in pkgutil.walk_packages(service.__path__, "service."):
-    if not module.name.endswith("__main__"):
-        importlib.import_module(module.name)
-from service.embedder import Embedder
-Embedder.load().embed(["red zxqvw house"])
-print(*{name.partition(".")[0] for name in sys.modules})
-"""
-    loaded = set(
-        subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
-    )
-    assert {"fastapi", "onnxruntime"} <= loaded
-    assert not loaded & {"training", "spacy", "torch", "scipy", "onnx", "gensim", "matplotlib", "sentence_transformers"}

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from service.composers.keys import Inventory
-from service.text.forest import Forest, Layout
+from phrasevec.composers.keys import Inventory
+from phrasevec.text.forest import Forest, Layout
 from training.recipes.composers import new_composer
 from training.recipes.recipe import Composer
 

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from service.embedder import Embedder
+from phrasevec.embedder import Embedder
 from tests import treebank
 from tests.building import build, build_command
 from tests.servers import running

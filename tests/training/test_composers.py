@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from service.composers.keys import KeyTable
-from service.embedder import runner_for
-from service.text.forest import Forest, Layout
+from phrasevec.composers.keys import KeyTable
+from phrasevec.embedder import runner_for
+from phrasevec.text.forest import Forest, Layout
 from tests.training.forests import ALL, DIM, INVENTORY, SERVED, WORDS, check_gradients, random_composer, random_forest
 from training.composers.base import Encoder, Servable
 from training.composers.tree import ThesisComposer

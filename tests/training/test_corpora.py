@@ -4,7 +4,7 @@ import lzma
 
 import pytest
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from tests import treebank
 from training.corpus.census import tokeniser_fits
 from training.corpus.plain_text import text_shards

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, vstack
 
-from service.text.forest import Forest
+from phrasevec.text.forest import Forest
 from tests import treebank
 from training.corpus import conllu
 from training.pipeline.executors import open_workspace

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 import spacy
 
-from service.arrays import unit
-from service.embedder import Embedder
+from phrasevec.arrays import unit
+from phrasevec.embedder import Embedder
 from tests.training.measuring import ADJECTIVES, NOUNS, train, write_benchmarks
 from training.evaluation.benchmarks import dev_and_test_texts, mitchell_lapata
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from service.arrays import unit
-from service.text.parser import parser_inputs
+from phrasevec.arrays import unit
+from phrasevec.text.parser import parser_inputs
 from tests.training.forests import DIM, RELATIONS, TAGS, WORDS, check_gradients, random_composer, random_forest, shake
 from training.composers.base import Encoder
 from training.fct.huffman import huffman_codes

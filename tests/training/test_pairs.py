@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from training.pairs import read_pairs
 
 PHRASES = [("vast amount", "large quantity"), ("tax credit", "café"), ("old man", "elderly person")]

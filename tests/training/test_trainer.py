@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from service.composers.keys import KeyTable
-from service.errors import UserError
+from phrasevec.composers.keys import KeyTable
+from phrasevec.errors import UserError
 from tests.training.forests import DIM, INVENTORY, WORDS, random_forest
 from training.composers.base import Encoder
 from training.composers.tree import ThesisComposer

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from training.vectors.files import adopt_vectors, read_vectors
 from training.vectors.table import WordTable
 

@@ -1,6 +1,6 @@
 """The commands of `phrasevec-train`. Each imports its heavy libraries itself, so that `--help` is quick."""
 
-from service.cli.running import new_app
+from phrasevec.commands import new_app
 from training.cli.build import build
 from training.cli.evaluate import evaluate
 from training.cli.plot import plot

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from service.cores import usable_cores
+from phrasevec.cores import usable_cores
 from training.cli.options import AsJson, Columns, listed
 
 DEFAULT_CACHE = Path.home() / ".cache" / "phrasevec"

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from training.cli.options import AsJson, Columns, ModelFolder, Only, Split, listed
 
 
@@ -20,7 +20,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score a model on the public benchmarks, or on your own pairs."""
-    from service.embedder import Embedder
+    from phrasevec.embedder import Embedder
     from training.evaluation.evaluating import evaluate_benchmarks, evaluate_pairs
     from training.pairs import read_pairs
 

@@ -5,8 +5,8 @@ from typing import Annotated, TypeAlias
 
 from typer import Argument, Option
 
-from service.cli.running import new_app
-from service.errors import UserError
+from phrasevec.commands import new_app
+from phrasevec.errors import UserError
 from training.cli.options import ModelFolder, Only, Split, listed
 
 plot = new_app("Draw what a model has learned.")
@@ -24,7 +24,7 @@ def matrices(
     dims: Annotated[int, Option(min=1, help="How many dimensions to draw.")] = 32,
 ) -> None:
     """Heat maps of a tree composer's matrices."""
-    from service.model.folder import default_folder, read_model
+    from phrasevec.model.folder import default_folder, read_model
     from training.plots.drawing import picture
     from training.plots.matrices import draw_matrices
 
@@ -35,7 +35,7 @@ def matrices(
 @plot.command()
 def weights(out: Out, model: ModelFolder = None, composer: Composer = None) -> None:
     """FCT's weights by tag."""
-    from service.model.folder import default_folder, read_model
+    from phrasevec.model.folder import default_folder, read_model
     from training.plots.drawing import picture
     from training.plots.weights import draw_weights
 

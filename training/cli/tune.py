@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from training.cli.options import AsJson, Columns, ModelFolder, listed
 
 
@@ -23,7 +23,7 @@ def tune(
     as_json: AsJson = False,
 ) -> None:
     """Continue a model on your own pairs, and compare it before and after on a held-out part."""
-    from service.model.folder import default_folder
+    from phrasevec.model.folder import default_folder
     from training.tuning.fitting import Tuning
     from training.tuning.run import tune_folder
 

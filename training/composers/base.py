@@ -5,9 +5,9 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import DTypeLike
 
-from service.arrays import Floats
-from service.model.contents import ExportedComposer
-from service.text.forest import Forest
+from phrasevec.arrays import Floats
+from phrasevec.model.contents import ExportedComposer
+from phrasevec.text.forest import Forest
 from training.learning.layers import Backprop, Finish
 from training.learning.param import Param
 

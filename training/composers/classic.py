@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from service.arrays import Floats
-from service.text.forest import Forest
+from phrasevec.arrays import Floats
+from phrasevec.text.forest import Forest
 from training.composers.recursion import up_the_tree
 from training.learning.layers import Backprop
 from training.learning.param import Param

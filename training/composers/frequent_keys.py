@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from service.arrays import Ints
-from service.composers.keys import KeyTable
+from phrasevec.arrays import Ints
+from phrasevec.composers.keys import KeyTable
 
 
 def frequent_keys(seen: Ints, *, most: int, least_count: int) -> KeyTable:

@@ -12,12 +12,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import DTypeLike
 
-from service.arrays import Floats
-from service.composers.gated import role_count, roles
-from service.composers.keys import Inventory
-from service.model.contents import ExportedComposer
-from service.model.manifest import GatedSpec
-from service.text.forest import Forest
+from phrasevec.arrays import Floats
+from phrasevec.composers.gated import role_count, roles
+from phrasevec.composers.keys import Inventory
+from phrasevec.model.contents import ExportedComposer
+from phrasevec.model.manifest import GatedSpec
+from phrasevec.text.forest import Forest
 from training.learning.layers import Backprop, embed, gather, linear, pool, relu
 from training.learning.param import Param, gaussian, zeros
 from training.onnx_graph import GraphBuilder

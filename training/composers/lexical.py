@@ -5,10 +5,10 @@ A phrase acts through the matrix of its head word.
 
 import numpy as np
 
-from service.arrays import Floats, Ints
-from service.composers.joins import Joins
-from service.composers.keys import KeyTable
-from service.text.forest import Forest
+from phrasevec.arrays import Floats, Ints
+from phrasevec.composers.joins import Joins
+from phrasevec.composers.keys import KeyTable
+from phrasevec.text.forest import Forest
 from training.composers.recursion import up_the_tree
 from training.learning.layers import Backprop, linear
 from training.learning.param import Param, gaussian

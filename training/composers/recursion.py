@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from service.arrays import Floats, Ints
-from service.composers.joins import Joins, schedule
-from service.text.forest import Forest
+from phrasevec.arrays import Floats, Ints
+from phrasevec.composers.joins import Joins, schedule
+from phrasevec.text.forest import Forest
 from training.learning.layers import Backprop
 
 Join: TypeAlias = Callable[[Floats, Joins], tuple[Floats, Backprop]]  # from (joins, 2, d) to (joins, d)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import DTypeLike
 
-from service.arrays import Floats, Ints, offsets_of
-from service.composers.joins import Joins, KeyedBy, join_keys, matrix_ids
-from service.composers.keys import Inventory, KeyTable
-from service.model.contents import ExportedComposer
-from service.model.manifest import TreeSpec
-from service.text.forest import Forest
+from phrasevec.arrays import Floats, Ints, offsets_of
+from phrasevec.composers.joins import Joins, KeyedBy, join_keys, matrix_ids
+from phrasevec.composers.keys import Inventory, KeyTable
+from phrasevec.model.contents import ExportedComposer
+from phrasevec.model.manifest import TreeSpec
+from phrasevec.text.forest import Forest
 from training.composers.recursion import up_the_tree
 from training.learning.layers import Backprop
 from training.learning.param import Param, gaussian, zeros

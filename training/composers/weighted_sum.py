@@ -6,12 +6,12 @@ With FCT's templates this is FCT. With the word as its one feature it is WSum, a
 import numpy as np
 from numpy.typing import DTypeLike
 
-from service.arrays import Floats
-from service.composers.features import Features
-from service.composers.keys import KeyTable
-from service.model.contents import ExportedComposer
-from service.model.manifest import WeightedSumSpec
-from service.text.forest import Forest
+from phrasevec.arrays import Floats
+from phrasevec.composers.features import Features
+from phrasevec.composers.keys import KeyTable
+from phrasevec.model.contents import ExportedComposer
+from phrasevec.model.manifest import WeightedSumSpec
+from phrasevec.text.forest import Forest
 from training.learning.layers import Backprop, embed, pool
 from training.learning.param import Param, zeros
 from training.onnx_graph import GraphBuilder

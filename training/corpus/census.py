@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import regex
 
-from service.text.tokeniser import tokenise
+from phrasevec.text.tokeniser import tokenise
 from training.corpus.parsed import ParsedShard
 from training.corpus.trees import served_form
 

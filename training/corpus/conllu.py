@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from service.errors import UserError, excerpt
-from service.text.phrase import tree_fault
+from phrasevec.errors import UserError, excerpt
+from phrasevec.text.phrase import tree_fault
 from training.corpus.parsed import ParsedShard, ParsedWord
 from training.corpus.sources import read_lines
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from service.text.tokeniser import tokenise
+from phrasevec.text.tokeniser import tokenise
 
 
 class HeldOut:

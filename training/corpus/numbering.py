@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from service.arrays import Bools, Ints
-from service.model.manifest import Description
-from service.text.labels import Labels
+from phrasevec.arrays import Bools, Ints
+from phrasevec.model.manifest import Description
+from phrasevec.text.labels import Labels
 from training.corpus.parsed import ParsedShard
 from training.corpus.trees import served_form
 

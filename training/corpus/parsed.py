@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from service.files import replacing
+from phrasevec.files import replacing
 
 
 class ParsedWord(NamedTuple):

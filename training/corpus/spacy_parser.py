@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from training.corpus.parsed import ParsedShard, ParsedWord
 
 if TYPE_CHECKING:

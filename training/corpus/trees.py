@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from service.text.tokeniser import normalise, tokenise
+from phrasevec.text.tokeniser import normalise, tokenise
 from training.corpus.parsed import ParsedShard
 
 

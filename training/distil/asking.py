@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from service.arrays import Floats
+from phrasevec.arrays import Floats
 from training.distil.recipe import Teacher
 from training.pipeline.workspace import Workspace
 from training.vectors import teacher

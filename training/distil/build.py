@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from service.arrays import Floats, Ints, QuantisedRows
-from service.model.contents import ExportedComposer, Model, inventory_of
-from service.model.manifest import Description
-from service.text.vocabulary import Vocabulary
+from phrasevec.arrays import Floats, Ints, QuantisedRows
+from phrasevec.model.contents import ExportedComposer, ModelContents, inventory_of
+from phrasevec.model.manifest import Description
+from phrasevec.text.vocabulary import Vocabulary
 from training.corpus.held_out import HeldOut
 from training.corpus.sources import find_files
 from training.distil.asking import ask_teacher
@@ -67,7 +67,7 @@ class DistilBuild:
             lambda _: self._space(workspace),
         )
 
-    def model(self) -> Model:
+    def model(self) -> ModelContents:
         first, *others = self.recipe.composers
         rows, rng = self.space.value.words, np.random.default_rng(0)
         clusters = cluster_words(rows, self.recipe.words.clusters, rng)
@@ -81,7 +81,7 @@ class DistilBuild:
         words = lexicon_words(self.real_words)[: self.recipe.lexicon_words]
         lexicon = words + lexicon_phrases(phrases, set(words), self.recipe.lexicon_phrases)
         lemmas = lemma_ids(self.words, uses, self.description.function_tags)
-        return Model(self.description, vocabulary, clusters, lemmas, table.value.parser, composers, lexicon)
+        return ModelContents(self.description, vocabulary, clusters, lemmas, table.value.parser, composers, lexicon)
 
     def table(self, rows: Floats, key: str) -> Done[Table]:
         def make(checkpoint: Path) -> tuple[QuantisedRows, bytes]:

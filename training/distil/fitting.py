@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from service.arrays import Floats, Ints, unit
-from service.composers.features import FCT_TEMPLATES, Features
-from service.composers.joins import join_keys
-from service.composers.keys import Inventory
-from service.model.contents import ExportedComposer
-from service.text.forest import Forest
-from service.text.parser import Parser
-from service.text.vocabulary import Vocabulary
+from phrasevec.arrays import Floats, Ints, unit
+from phrasevec.composers.features import FCT_TEMPLATES, Features
+from phrasevec.composers.joins import join_keys
+from phrasevec.composers.keys import Inventory
+from phrasevec.model.contents import ExportedComposer
+from phrasevec.text.forest import Forest
+from phrasevec.text.parser import Parser
+from phrasevec.text.vocabulary import Vocabulary
 from training.composers.base import Encoder, Servable
 from training.composers.frequent_keys import frequent_keys
 from training.composers.gated import GatedComposer

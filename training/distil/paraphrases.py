@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from service.errors import UserError
-from service.text.tokeniser import tokenise
+from phrasevec.errors import UserError
+from phrasevec.text.tokeniser import tokenise
 from training.corpus.held_out import HeldOut
 from training.corpus.sources import read_lines
 

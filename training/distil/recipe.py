@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from service.model.manifest import Name
+from phrasevec.model.manifest import Name
 from training.learning.trainer import Schedule
 from training.parser.fitting import ParserSettings
 from training.pipeline.parsing import CorpusSettings

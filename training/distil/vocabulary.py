@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import wordfreq
 
-from service.text.tokeniser import tokenise
+from phrasevec.text.tokeniser import tokenise
 from training.corpus.plain_text import text_shards
 from training.corpus.sources import read_lines
 from training.distil.recipe import Words

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import spacy
 
-from service.arrays import Floats, norms, unit
-from service.text.forest import Layout
-from service.text.hashing import Spellings
-from service.text.spelling import spelling_vectors
+from phrasevec.arrays import Floats, norms, unit
+from phrasevec.text.forest import Layout
+from phrasevec.text.hashing import Spellings
+from phrasevec.text.spelling import spelling_vectors
 from training.distil.asking import Lesson
 from training.distil.curriculum import Curriculum
 from training.distil.recipe import Space

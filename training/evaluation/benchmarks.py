@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from service.errors import UserError, excerpt
+from phrasevec.errors import UserError, excerpt
 from training.corpus.sources import read_lines
 
 T = TypeVar("T")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from service.embedder import Embedder
-from service.errors import UserError, excerpt
-from service.progress import say, track
+from phrasevec.embedder import Embedder
+from phrasevec.errors import UserError, excerpt
+from phrasevec.progress import say, track
 from training.evaluation.benchmarks import MissingBenchmarkError
 from training.evaluation.figures import Figure
 from training.evaluation.own_pairs import score_pairs

@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from service.arrays import Ints
+from phrasevec.arrays import Ints
 
 Doubles: TypeAlias = NDArray[np.float64]
 Item: TypeAlias = tuple[str, ...]  # the texts of one pair or question

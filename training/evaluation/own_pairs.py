@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from service.text.tokeniser import normalise
+from phrasevec.text.tokeniser import normalise
 from training.evaluation import tasks
 from training.evaluation.figures import Figure, mean
 from training.pairs import Pairs

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from service.embedder import Embedder
-from service.errors import UserError, excerpt
-from service.model.manifest import Description
-from service.text.phrase import Phrase
-from service.text.tokeniser import normalise, tokenise
+from phrasevec.embedder import Embedder
+from phrasevec.errors import UserError, excerpt
+from phrasevec.model.manifest import Description
+from phrasevec.text.phrase import Phrase
+from phrasevec.text.tokeniser import split_on_spaces, tokenise
 from training.evaluation.benchmarks import mitchell_lapata
 from training.evaluation.figures import Figure, mean
 from training.evaluation.tasks import Encode
@@ -21,7 +21,7 @@ _ARCS = {"adjectivenouns": (0, "amod"), "compoundnouns": (0, "compound"), "verbo
 
 def words_of(text: str, description: Description) -> list[str]:
     """Where the tokeniser cannot split the language, a file has spaces between its words."""
-    return tokenise(text) if description.splits_text else normalise(text).split()
+    return tokenise(text) if description.splits_text else split_on_spaces(text)
 
 
 def as_phrases(texts: Sequence[str], description: Description) -> list[Phrase]:
@@ -32,7 +32,7 @@ def as_phrases(texts: Sequence[str], description: Description) -> list[Phrase]:
 
 
 def encoder(embedder: Embedder, composer: str | None = None) -> Encode:
-    return lambda texts: embedder.compose(as_phrases(texts, embedder.description), composer)
+    return lambda texts: embedder.embed(as_phrases(texts, embedder.description), composer)
 
 
 def in_vocabulary(embedder: Embedder) -> Callable[[str], bool]:
@@ -44,7 +44,7 @@ def parser_accuracy(embedder: Embedder, folder: Path) -> Figure:
     cases = dict.fromkeys(
         (text, kind) for kind in _ARCS for pair in mitchell_lapata(folder, kind) for text in (pair.left, pair.right)
     )
-    forest = embedder.analyse(as_phrases([text for text, _ in cases], embedder.description)).forest
+    forest = embedder.analyse(embedder.batch(as_phrases([text for text, _ in cases], embedder.description))).forest
     starts = forest.layout.offsets[:-1]
     sides = np.array([_ARCS[kind][0] for _, kind in cases])
     relations = [embedder.relations.find(_ARCS[kind][1]) for _, kind in cases]

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from service.arrays import Bools, Floats, Ints, unit
+from phrasevec.arrays import Bools, Floats, Ints, unit
 from training.evaluation.benchmarks import Join, Question, RatedPair
 from training.evaluation.figures import Figure, mean, pearson, spearman
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from service.arrays import Ints, offsets_of
+from phrasevec.arrays import Ints, offsets_of
 
 
 class HuffmanCodes(NamedTuple):

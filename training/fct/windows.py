@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, PositiveInt
 
-from service.arrays import Bools, Floats, Ints, ranges
-from service.text.forest import Forest, Layout
+from phrasevec.arrays import Bools, Floats, Ints, ranges
+from phrasevec.text.forest import Forest, Layout
 from training.corpus.census import TagClasses
 from training.corpus.numbering import Numbered, Numbering
 from training.corpus.parsed import ParsedShard

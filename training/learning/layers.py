@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from service.arrays import Floats, Ints, norms
+from phrasevec.arrays import Floats, Ints, norms
 from training.learning.param import Param, distinct, scatter
 
 Backprop: TypeAlias = Callable[[Floats], Floats]

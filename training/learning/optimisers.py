@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from service.arrays import Floats, Ints
+from phrasevec.arrays import Floats, Ints
 from training.learning.param import Param
 
 _PIECE = 24_000  # numbers

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.sparse import csc_array
 
-from service.arrays import Floats, Ints
+from phrasevec.arrays import Floats, Ints
 
 
 def scatter(rows: Ints, values: Floats, count: int) -> Floats:

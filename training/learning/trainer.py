@@ -8,10 +8,10 @@ from typing import Literal, Protocol
 import numpy as np
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from service.arrays import Floats, Ints
-from service.errors import UserError
-from service.files import replacing
-from service.progress import track
+from phrasevec.arrays import Floats, Ints
+from phrasevec.errors import UserError
+from phrasevec.files import replacing
+from phrasevec.progress import track
 from training.learning.optimisers import Adam, Optimiser, Sgd
 from training.learning.param import Param
 from training.settings import Section

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from service.arrays import Ints
+from phrasevec.arrays import Ints
 
 
 def lemma_ids(words: Sequence[str], uses: Counter[tuple[str, str, str]], function_tags: Collection[str]) -> Ints:

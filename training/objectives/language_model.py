@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from service.arrays import Floats, Ints, offsets_of, ranges
+from phrasevec.arrays import Floats, Ints, offsets_of, ranges
 from training.composers.base import Encoder
 from training.fct.huffman import HuffmanCodes
 from training.fct.windows import Windows

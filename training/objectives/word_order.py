@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from service.arrays import Floats, Ints
-from service.text.forest import Forest
+from phrasevec.arrays import Floats, Ints
+from phrasevec.text.forest import Forest
 from training.composers.base import Encoder
 from training.learning.layers import normalise
 

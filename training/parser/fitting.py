@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from service.arrays import Ints
-from service.model.manifest import Description
-from service.progress import say
-from service.text.forest import Forest, Layout
-from service.text.labels import Labels
-from service.text.parser import Parser, ending_ids, parser_inputs
-from service.text.vocabulary import Vocabulary
+from phrasevec.arrays import Ints
+from phrasevec.model.manifest import Description
+from phrasevec.progress import say
+from phrasevec.text.forest import Forest, Layout
+from phrasevec.text.labels import Labels
+from phrasevec.text.parser import Parser, ending_ids, parser_inputs
+from phrasevec.text.vocabulary import Vocabulary
 from training.corpus.trees import Tree
 from training.learning.trainer import Schedule, fit
 from training.parser.export import export_parser

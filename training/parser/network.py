@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from service.arrays import Floats, Ints
-from service.text.forest import Forest
-from service.text.parser import TABLE_ROWS
+from phrasevec.arrays import Floats, Ints
+from phrasevec.text.forest import Forest
+from phrasevec.text.parser import TABLE_ROWS
 from training.learning.layers import Finish, cross_entropy, embed, gather, linear, relu
 from training.learning.param import Param, gaussian, zeros
 

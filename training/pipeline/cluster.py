@@ -11,8 +11,8 @@ from distributed import Client, KilledWorker
 from distributed.client import ClosedClientError
 from distributed.comm import CommClosedError
 
-from service.errors import UserError
-from service.progress import say
+from phrasevec.errors import UserError
+from phrasevec.progress import say
 from training.pipeline.workspace import Future
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from training.pipeline.workspace import Workspace
 
 

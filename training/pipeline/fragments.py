@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from functools import partial
 
-from service.model.manifest import Description
+from phrasevec.model.manifest import Description
 from training.corpus.census import FUNCTION_TAGS
 from training.corpus.fragments import cut_fragments
 from training.corpus.held_out import HeldOut

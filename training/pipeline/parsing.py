@@ -9,8 +9,8 @@ from typing import TypeAlias, TypeVar
 
 from pydantic import PositiveInt
 
-from service.errors import UserError
-from service.progress import say
+from phrasevec.errors import UserError
+from phrasevec.progress import say
 from training.corpus.conllu import conllu_shards, is_conllu, read_conllu
 from training.corpus.parsed import ParsedShard
 from training.corpus.plain_text import text_shards

@@ -3,12 +3,12 @@
 import shutil
 from pathlib import Path
 
-from service.embedder import Embedder
-from service.errors import UserError
-from service.model.contents import Model
-from service.model.folder import write_model
-from service.model.manifest import MANIFEST
-from service.progress import say
+from phrasevec.embedder import Embedder
+from phrasevec.errors import UserError
+from phrasevec.model.contents import ModelContents
+from phrasevec.model.folder import write_model
+from phrasevec.model.manifest import MANIFEST
+from phrasevec.progress import say
 
 
 def check_destination(out: Path) -> None:
@@ -23,7 +23,7 @@ def _holds_a_model(folder: Path) -> bool:
     return manifest.is_file() and b'"default_composer"' in manifest.read_bytes()
 
 
-def publish(model: Model, out: Path) -> None:
+def publish(model: ModelContents, out: Path) -> None:
     """Files that are not part of the old model, such as its card, are carried over."""
     check_destination(out)
     out = out.resolve()

@@ -12,8 +12,8 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from pydantic_core import to_json
 
-from service.files import replacing
-from service.progress import say, track
+from phrasevec.files import replacing
+from phrasevec.progress import say, track
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from service.embedder import Embedder
-from service.errors import UserError
-from service.tables.reading import TableError, read_rows
-from service.text.tokeniser import normalise
+from phrasevec.embedder import Embedder
+from phrasevec.errors import UserError
+from phrasevec.tables.reading import TableError, read_rows
+from phrasevec.text.tokeniser import normalise
 from training.evaluation.evaluating import evaluate_benchmarks
 from training.evaluation.scoring import Split
 from training.pair_columns import NUMBER, to_number

@@ -9,9 +9,9 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from service.errors import UserError
-from service.files import replacing
-from service.progress import say
+from phrasevec.errors import UserError
+from phrasevec.files import replacing
+from phrasevec.progress import say
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 

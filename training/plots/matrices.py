@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
-from service.arrays import Floats
-from service.composers.joins import KeyedBy
-from service.errors import UserError, excerpt
-from service.model.contents import Model
-from service.model.manifest import TreeSpec
-from service.text.labels import Labels
+from phrasevec.arrays import Floats
+from phrasevec.composers.joins import KeyedBy
+from phrasevec.errors import UserError, excerpt
+from phrasevec.model.contents import ModelContents
+from phrasevec.model.manifest import TreeSpec
+from phrasevec.text.labels import Labels
 from training.plots.drawing import panels
 from training.plots.sample import choose_composer
 from training.stored_weights import tree_matrices
@@ -23,7 +23,9 @@ _FIRST = ("amod", "compound", "nsubj", "det", "dobj", "pobj")
 _USUAL_PANELS = 6
 
 
-def draw_matrices(figure: Figure, model: Model, composer: str | None, relations: Sequence[str], dims: int) -> None:
+def draw_matrices(
+    figure: Figure, model: ModelContents, composer: str | None, relations: Sequence[str], dims: int
+) -> None:
     """`relations` may be just "all". Only the first `dims` dimensions are drawn, so that a diagonal can be seen."""
     name = choose_composer(model, composer, lambda spec: isinstance(spec, TreeSpec), "matrices")
     exported = model.composers[name]
@@ -42,7 +44,7 @@ def draw_matrices(figure: Figure, model: Model, composer: str | None, relations:
     figure.suptitle(f"{model.description.name}, {name}: {shown} dimensions, and each diagonal's mean")
 
 
-def _labels(model: Model, keyed_by: KeyedBy, keys: Sequence[int]) -> list[tuple[str, int | None]]:
+def _labels(model: ModelContents, keyed_by: KeyedBy, keys: Sequence[int]) -> list[tuple[str, int | None]]:
     """For each matrix, what it joins, and the dependent's side."""
     if keyed_by == "nothing":
         return [("every relation", None)]

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from service.errors import UserError, excerpt
-from service.model.contents import Model
-from service.model.manifest import ComposerSpec
-from service.text.forest import Forest
-from service.text.parser import Parser
+from phrasevec.errors import UserError, excerpt
+from phrasevec.model.contents import ModelContents
+from phrasevec.model.manifest import ComposerSpec
+from phrasevec.text.forest import Forest
+from phrasevec.text.parser import Parser
 from training.evaluation.served import words_of
 from training.parser.fitting import parse_all
 
 _MOST_PHRASES = 10_000
 
 
-def choose_composer(model: Model, name: str | None, suits: Callable[[ComposerSpec], bool], what: str) -> str:
+def choose_composer(model: ModelContents, name: str | None, suits: Callable[[ComposerSpec], bool], what: str) -> str:
     """The one named, or else the first that suits."""
     suitable = [name for name, composer in model.composers.items() if suits(composer.spec)]
     if not suitable:
@@ -23,7 +23,7 @@ def choose_composer(model: Model, name: str | None, suits: Callable[[ComposerSpe
     return name or suitable[0]
 
 
-def parsed_lexicon(model: Model) -> Forest:
+def parsed_lexicon(model: ModelContents) -> Forest:
     phrases = [words_of(text, model.description) for text in model.lexicon if " " in text][:_MOST_PHRASES]
     if not phrases:
         raise UserError("the model's lexicon has no phrases to draw from")

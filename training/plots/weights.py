@@ -3,12 +3,12 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from service.arrays import Floats
-from service.composers.features import Features
-from service.composers.keys import KeyTable
-from service.model.contents import Model
-from service.model.manifest import WeightedSumSpec
-from service.text.forest import Forest
+from phrasevec.arrays import Floats
+from phrasevec.composers.features import Features
+from phrasevec.composers.keys import KeyTable
+from phrasevec.model.contents import ModelContents
+from phrasevec.model.manifest import WeightedSumSpec
+from phrasevec.text.forest import Forest
 from training.plots.sample import choose_composer, parsed_lexicon
 from training.stored_weights import read_weights
 
@@ -16,7 +16,7 @@ _FEWEST_WORDS = 10  # a box needs this many
 _MOST_TAGS = 24
 
 
-def draw_weights(figure: Figure, model: Model, composer: str | None) -> None:
+def draw_weights(figure: Figure, model: ModelContents, composer: str | None) -> None:
     """A tag's own feature says little, as a dozen others overlap it. So this draws lambda in real phrases."""
     name = choose_composer(
         model, composer, lambda spec: isinstance(spec, WeightedSumSpec) and bool(spec.templates), "feature weights"
@@ -51,7 +51,7 @@ def draw_weights(figure: Figure, model: Model, composer: str | None) -> None:
     axes.set_title(f"{model.description.name}, {name}: weights by tag in {len(forest):,} common phrases")
 
 
-def mean_lambdas(model: Model, name: str, forest: Forest) -> Floats:
+def mean_lambdas(model: ModelContents, name: str, forest: Forest) -> Floats:
     """For each word, its lambda averaged over the dimensions."""
     exported = model.composers[name]
     assert isinstance(exported.spec, WeightedSumSpec)

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from service.arrays import Floats, Ints, QuantisedRows
-from service.composers.keys import Inventory
-from service.errors import UserError
-from service.model.contents import Model, inventory_of
-from service.model.manifest import Description
-from service.progress import say
-from service.text.vocabulary import Vocabulary
+from phrasevec.arrays import Floats, Ints, QuantisedRows
+from phrasevec.composers.keys import Inventory
+from phrasevec.errors import UserError
+from phrasevec.model.contents import ModelContents, inventory_of
+from phrasevec.model.manifest import Description
+from phrasevec.progress import say
+from phrasevec.text.vocabulary import Vocabulary
 from training.composers.base import Servable
 from training.corpus.census import Census, Use, count_uses, tokeniser_fits
 from training.corpus.held_out import HeldOut
@@ -62,7 +62,7 @@ class CorpusBuild:
     labelled: Labelled = Labelled()  # noqa: RUF009
     scored: Sequence[str] = ()  # kept out of the targets, the labelled examples and the parser's fragments
 
-    def model(self, composers: Sequence[Composer]) -> tuple[Model, dict[str, Student]]:
+    def model(self, composers: Sequence[Composer]) -> tuple[ModelContents, dict[str, Student]]:
         """The first composer may tune the words, which the others then share."""
         first, *others = composers
         start = Done(self.table.value.rows, self.table.key)
@@ -72,7 +72,9 @@ class CorpusBuild:
         vocabulary, parser = self.reader(tuned).value
         exported = {name: s.composer.export() for name, s in students.items() if isinstance(s.composer, Servable)}
         lemmas = lemma_ids(vocabulary.words, self.census.value.uses, self.description.function_tags)
-        return Model(self.description, vocabulary, self.clusters, lemmas, parser, exported, self._lexicon()), students
+        return ModelContents(
+            self.description, vocabulary, self.clusters, lemmas, parser, exported, self._lexicon()
+        ), students
 
     def student(self, settings: Composer, words: Done[Floats]) -> Done[Student]:
         """Each step is a stage."""

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from service.arrays import Ints
-from service.composers.features import Features
-from service.composers.joins import KeyedBy, join_keys
-from service.composers.keys import Inventory, KeyTable
-from service.text.forest import Forest
+from phrasevec.arrays import Ints
+from phrasevec.composers.features import Features
+from phrasevec.composers.joins import KeyedBy, join_keys
+from phrasevec.composers.keys import Inventory, KeyTable
+from phrasevec.text.forest import Forest
 from training.composers.base import Composer
 from training.composers.classic import Dilation, Mult, WeightedAdd
 from training.composers.frequent_keys import frequent_keys

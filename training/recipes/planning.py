@@ -1,7 +1,7 @@
 """Fitting a recipe to the files that came with it, before any work is done."""
 
-from service.errors import UserError
-from service.progress import say
+from phrasevec.errors import UserError
+from phrasevec.progress import say
 from training.recipes.recipe import Composer, CorpusRecipe
 from training.recipes.supervision import Labelled
 

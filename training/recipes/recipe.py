@@ -14,9 +14,9 @@ from pydantic import (
     model_validator,
 )
 
-from service.composers.features import FCT_TEMPLATES
-from service.errors import UserError, excerpt
-from service.model.manifest import Name
+from phrasevec.composers.features import FCT_TEMPLATES
+from phrasevec.errors import UserError, excerpt
+from phrasevec.model.manifest import Name
 from training.corpus.sources import read_lines
 from training.fct.windows import WindowSettings
 from training.learning.trainer import Schedule

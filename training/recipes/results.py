@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from service.arrays import Floats
-from service.embedder import Analysis, apply
-from service.model.manifest import Description
-from service.text.forest import Forest
-from service.text.parser import Parser
-from service.text.vocabulary import Vocabulary
+from phrasevec.arrays import Floats
+from phrasevec.embedder import Analysis, apply
+from phrasevec.model.manifest import Description
+from phrasevec.text.forest import Forest
+from phrasevec.text.parser import Parser
+from phrasevec.text.vocabulary import Vocabulary
 from training.evaluation.figures import Figure
 from training.evaluation.own_pairs import score_pairs
 from training.evaluation.report import Report, Result

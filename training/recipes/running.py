@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from training.corpus.sources import find_files
 from training.evaluation.benchmarks import dev_and_test_texts
 from training.evaluation.report import Report

@@ -7,9 +7,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from service.arrays import Floats, Ints
-from service.errors import UserError
-from service.text.forest import Forest
+from phrasevec.arrays import Floats, Ints
+from phrasevec.errors import UserError
+from phrasevec.text.forest import Forest
 from training.composers.base import Composer, Encoder
 from training.fct.huffman import huffman_codes
 from training.fct.windows import Windows

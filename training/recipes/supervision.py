@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from service.arrays import Floats, Ints
-from service.errors import UserError, excerpt
-from service.model.manifest import Description
-from service.progress import say
+from phrasevec.arrays import Floats, Ints
+from phrasevec.errors import UserError, excerpt
+from phrasevec.model.manifest import Description
+from phrasevec.progress import say
+from phrasevec.tables.header import positions, title_rows
+from phrasevec.tables.reading import TableError, read_rows
+from phrasevec.text.forest import Forest
+from phrasevec.text.parser import Parser
+from phrasevec.text.vocabulary import Vocabulary
 from service.settings import Limits
-from service.tables.header import positions, title_rows
-from service.tables.reading import TableError, read_rows
-from service.text.forest import Forest
-from service.text.parser import Parser
-from service.text.vocabulary import Vocabulary
 from training.corpus.held_out import HeldOut
 from training.evaluation.served import words_of
 from training.pairs import read_pairs

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from service.arrays import Bools, Ints
-from service.text.forest import Forest, Layout
+from phrasevec.arrays import Bools, Ints
+from phrasevec.text.forest import Forest, Layout
 from training.corpus.numbering import Numbered, Numbering
 from training.corpus.parsed import ParsedShard
 from training.pipeline.parsing import Corpus

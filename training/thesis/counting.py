@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from service.arrays import Bools, Ints, ranges
+from phrasevec.arrays import Bools, Ints, ranges
 from training.corpus.numbering import Numbering
 from training.corpus.parsed import ParsedShard
 from training.thesis.arcs import arcs_of

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from service.arrays import Floats
-from service.progress import track
+from phrasevec.arrays import Floats
+from phrasevec.progress import track
 
 
 class Projection(NamedTuple):

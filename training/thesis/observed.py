@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from service.arrays import Floats, unit
-from service.errors import UserError
-from service.model.manifest import Description
-from service.progress import say
-from service.text.forest import Forest
+from phrasevec.arrays import Floats, unit
+from phrasevec.errors import UserError
+from phrasevec.model.manifest import Description
+from phrasevec.progress import say
+from phrasevec.text.forest import Forest
 from training.corpus.census import Census
 from training.corpus.numbering import Numbering
 from training.pipeline.parsing import Corpus

@@ -3,10 +3,10 @@
 from pathlib import Path
 from random import Random
 
-from service.arrays import cosines
-from service.embedder import Embedder
-from service.tables.reading import TableError
-from service.text.tokeniser import tokenise
+from phrasevec.arrays import cosines
+from phrasevec.embedder import Embedder
+from phrasevec.tables.reading import TableError
+from phrasevec.text.tokeniser import tokenise
 from training.evaluation.own_pairs import score_pairs
 from training.evaluation.report import Estimate, Report, Result
 from training.evaluation.served import encoder, in_vocabulary

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from service.arrays import Floats, Ints, QuantisedRows, norms, unit
-from service.model.contents import Model
-from service.model.manifest import WeightedSumSpec
-from service.text.forest import Forest
-from service.text.parser import Parser
-from service.text.vocabulary import Vocabulary
+from phrasevec.arrays import Floats, Ints, QuantisedRows, norms, unit
+from phrasevec.model.contents import ModelContents
+from phrasevec.model.manifest import WeightedSumSpec
+from phrasevec.text.forest import Forest
+from phrasevec.text.parser import Parser
+from phrasevec.text.vocabulary import Vocabulary
 from training.composers.base import Encoder
 from training.evaluation.served import words_of
 from training.learning.param import Param
@@ -55,7 +55,9 @@ class _WordTable(Param):
                 part.add_rows(rows[chosen], gradient[chosen])
 
 
-def fit_to_pairs(original: Model, name: str, pairs: Pairs, anchors: Sequence[str], settings: Tuning) -> Model:
+def fit_to_pairs(
+    original: ModelContents, name: str, pairs: Pairs, anchors: Sequence[str], settings: Tuning
+) -> ModelContents:
     """`anchors` are general phrases, whose vectors should stay as they are."""
     phrases = [words_of(text, original.description) for pair in pairs.phrases for text in pair]
     words = list(dict.fromkeys(word for phrase in phrases for word in phrase))
@@ -101,7 +103,7 @@ def _objective(encode: Encoder, phrases: Forest, pairs: Pairs, pull: float) -> O
     return RatingOrder(encode, phrases, rows, ((ratings - ratings.min()) / np.ptp(ratings)).astype(np.float32))
 
 
-def _usable(anchors: Sequence[str], model: Model) -> list[list[str]]:
+def _usable(anchors: Sequence[str], model: ModelContents) -> list[list[str]]:
     phrases = (words_of(text, model.description) for text in anchors[:_MOST_ANCHORS])
     return [phrase for phrase in phrases if all(word in model.vocabulary for word in phrase)]
 

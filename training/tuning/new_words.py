@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from service.arrays import Floats, Ints, QuantisedRows, unit
-from service.composers.features import Features
-from service.composers.keys import Inventory
-from service.model.contents import Model
-from service.model.manifest import WeightedSumSpec
-from service.text.parser import COMMON_WORDS, TABLE_ROWS
-from service.text.vocabulary import Vocabulary
+from phrasevec.arrays import Floats, Ints, QuantisedRows, unit
+from phrasevec.composers.features import Features
+from phrasevec.composers.keys import Inventory
+from phrasevec.model.contents import ModelContents
+from phrasevec.model.manifest import WeightedSumSpec
+from phrasevec.text.parser import COMMON_WORDS, TABLE_ROWS
+from phrasevec.text.vocabulary import Vocabulary
 from training.learning.param import scatter
 from training.stored_weights import read_weights, with_weights
 
 _CLUSTERED_WORDS = 20_000  # enough to place the clusters' centres
 
 
-def with_words(model: Model, words: Sequence[str]) -> Model:
+def with_words(model: ModelContents, words: Sequence[str]) -> ModelContents:
     """The words go at the end, with the vectors that they had. The id of the unknown word moves past them."""
     if not words:
         return model
@@ -41,7 +41,7 @@ def with_words(model: Model, words: Sequence[str]) -> Model:
     return replace(grown, composers=composers)
 
 
-def _nearest_clusters(model: Model, vectors: Floats) -> Ints:
+def _nearest_clusters(model: ModelContents, vectors: Floats) -> Ints:
     clusters = model.clusters[:_CLUSTERED_WORDS]
     centres = scatter(clusters, model.vocabulary.rows[np.arange(len(clusters))], int(clusters.max()) + 1)
     nearest: Ints = (vectors @ unit(centres).T).argmax(axis=1)

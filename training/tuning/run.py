@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from service.embedder import Embedder
-from service.errors import UserError
-from service.model.folder import read_model
+from phrasevec.embedder import Embedder
+from phrasevec.errors import UserError
+from phrasevec.model.folder import read_model
 from training.pairs import read_pairs
 from training.pipeline.publishing import check_destination, publish
 from training.tuning.comparing import TuningReport, compare, mean_cosine, split_pairs

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from service.arrays import Floats, Ints, unit
+from phrasevec.arrays import Floats, Ints, unit
 from training.learning.param import scatter
 
 _SAMPLE = 30_000

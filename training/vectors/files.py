@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from service.arrays import Floats
-from service.errors import UserError, excerpt
-from service.progress import say
+from phrasevec.arrays import Floats
+from phrasevec.errors import UserError, excerpt
+from phrasevec.progress import say
 from training.corpus.sources import opened, read_lines
 from training.corpus.trees import served_form
 from training.vectors.table import WordTable

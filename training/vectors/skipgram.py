@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
-from service.arrays import Floats, Ints
-from service.files import replacing
+from phrasevec.arrays import Floats, Ints
+from phrasevec.files import replacing
 from training.corpus.numbering import Numbering
 from training.corpus.parsed import ParsedShard
 from training.pipeline.parsing import Corpus

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from service.arrays import Floats, QuantisedRows, unit
-from service.text.hashing import Spellings
-from service.text.spelling import grams
+from phrasevec.arrays import Floats, QuantisedRows, unit
+from phrasevec.text.hashing import Spellings
+from phrasevec.text.spelling import grams
 
 _RIDGE = 0.3
 _ITERATIONS = 12

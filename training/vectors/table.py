@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from service.arrays import Floats, norms
+from phrasevec.arrays import Floats, norms
 
 
 class WordTable(NamedTuple):

@@ -11,7 +11,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from service.files import replacing
+from phrasevec.files import replacing
 
 SHARD_TEXTS = 4000
 

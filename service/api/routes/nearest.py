@@ -4,69 +4,84 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from fastapi import APIRouter, Response
+from starlette.responses import Response
 
-from service.api.call import Call, ThisCall
-from service.api.collection_search import search_collection
-from service.api.json_route import JsonRoute
-from service.api.reader import text_of
-from service.api.schemas import NearestReply, NearestRequest, PhraseInput
-from service.api.searching import answer_search, charge_search, listed
-from service.arrays import Floats
-from service.errors import InputError
-from service.search.candidates import Candidates
+from phrasevec.arrays import Floats
+from phrasevec.errors import InputError
+from phrasevec.search.candidates import Candidates
+from phrasevec.search.index import Hits
+from service.api.requests.access import guard_collections
+from service.api.requests.collections import composer_for, find_collection
+from service.api.requests.context import Context
+from service.api.requests.reader import text_of
+from service.api.requests.searching import answer_from_store, answer_in_slices, charge_search
+from service.api.schemas.phrases import NearestRequest, PhraseInput
+from service.collections.items import wanted_facets
+from service.collections.spaces import Search
 
-router = APIRouter(route_class=JsonRoute)
 
-
-@router.post("/nearest", response_model=NearestReply)
-async def nearest(body: NearestRequest, call: ThisCall) -> Response:
+async def nearest(context: Context, body: NearestRequest) -> Response:
     """Each query's nearest neighbours, in the model's lexicon, in your own list or in a collection."""
-    _check_options(body)
-    if body.collection is not None:
-        return await search_collection(body, body.collection, call)
-    if body.candidates is not None:
-        return await _in_candidates(body, body.candidates, call)
-    return await _in_lexicon(body, call)
-
-
-def _check_options(body: NearestRequest) -> None:
-    if body.collection is not None and body.candidates is not None:
-        raise InputError("send either candidates or a collection", param="collection")
     if body.distinct and (body.collection or body.candidates):
         raise InputError("this is for the lexicon; in your own list, use exclude_self", param="distinct")
-    for param in ("filter", "group_by") if body.collection is None else ():
-        if getattr(body, param) is not None:
-            raise InputError("only a collection's items have metadata; name a collection", param=param)
+    body.check_list_options()
+    if body.collection is not None:
+        return await _in_collection(context, body, body.collection)
+    if body.candidates is not None:
+        return await _in_candidates(context, body, body.candidates)
+    return await _in_lexicon(context, body)
 
 
-async def _in_lexicon(body: NearestRequest, call: Call) -> Response:
-    lexicon, composer = call.state.lexicon, call.embedder.choose(body.composer)
-    queries = await call.read(body.queries, "queries[{}]")
-    charge_search(call, len(queries), len(lexicon.texts), body.k)
+async def _in_lexicon(context: Context, body: NearestRequest) -> Response:
+    lexicon, composer = context.service.lexicon, context.embedder.choose(body.composer)
+    queries = await context.read(body.queries, "queries[{}]")
+    work = charge_search(context, len(queries), len(lexicon.texts), body.k)
     if not lexicon.is_composed(composer):
         await asyncio.to_thread(lexicon.index, composer)
 
-    def search(part: slice, vectors: Floats) -> list[list[dict[str, Any]]]:
-        found = lexicon.nearest(queries[part], vectors, composer, body.k, body.min_score, distinct=body.distinct)
-        return listed(found, lexicon.texts)
+    def search(part: slice, vectors: Floats) -> list[dict[str, Any]]:
+        found = lexicon.nearest(queries[part], vectors, composer, body.k, distinct=body.distinct)
+        return _results(found, lexicon.texts, body.min_score)
 
-    return await answer_search(call, queries, composer, len(lexicon.texts), body.k, search)
+    return await answer_in_slices(context, queries, composer, work, search)
 
 
-async def _in_candidates(body: NearestRequest, inputs: Sequence[PhraseInput], call: Call) -> Response:
-    composer = call.embedder.choose(body.composer)
-    queries = await call.read(body.queries, "queries[{}]")
-    phrases = await call.read(inputs, "candidates[{}]")
-    charge_search(call, len(queries), len(phrases), body.k)
-    call.ticket.hold(4 * call.embedder.dim * len(phrases))
-    composed = await call.compose(phrases, composer)
-    candidates = await call.prepare("search", lambda: Candidates([text_of(item) for item in inputs], composed))
+async def _in_candidates(context: Context, body: NearestRequest, inputs: Sequence[PhraseInput]) -> Response:
+    composer = context.embedder.choose(body.composer)
+    queries = await context.read(body.queries, "queries[{}]")
+    batch = await context.read(inputs, "candidates[{}]")
+    work = charge_search(context, len(queries), len(batch), body.k)
+    context.reservation.hold(4 * context.embedder.dim * len(batch))
+    composed = await context.compose(batch, composer)
+    candidates = await context.prepare("search", lambda: Candidates([text_of(item) for item in inputs], composed))
 
-    def search(part: slice, vectors: Floats) -> list[list[dict[str, Any]]]:
+    def search(part: slice, vectors: Floats) -> list[dict[str, Any]]:
         texts = [text_of(query) for query in body.queries[part]]
-        return listed(
-            candidates.nearest(texts, vectors, body.k, body.min_score, exclude_self=body.exclude_self), candidates.texts
-        )
+        found = candidates.nearest(texts, vectors, body.k, exclude_self=body.exclude_self)
+        return _results(found, candidates.texts, body.min_score)
 
-    return await answer_search(call, queries, composer, len(phrases), body.k, search)
+    return await answer_in_slices(context, queries, composer, work, search)
+
+
+async def _in_collection(context: Context, body: NearestRequest, name: str) -> Response:
+    guard_collections(context.scope, context.service.settings)
+    collection = await find_collection(context, name)
+    composer = composer_for(context, collection, body.composer)
+    queries = await context.read(body.queries, "queries[{}]")
+    charge_search(context, len(queries), collection.size, body.k)
+    search = Search(body.k, body.min_score, body.exclude_self, wanted_facets(body.filter or {}), body.group_by)
+    texts, vectors = [text_of(query) for query in body.queries], await context.compose(queries, composer)
+    found = context.service.store.search(collection, texts, vectors, search)
+    return await answer_from_store(context, queries, composer, "neighbors", found)
+
+
+def _results(found: Sequence[Hits], texts: Sequence[str], min_score: float | None) -> list[dict[str, Any]]:
+    """Neighbours whose ids are their positions in `texts`."""
+    return [
+        {
+            "neighbors": [
+                {"id": row, "text": texts[row], "score": score} for row, score in hits.at_least(min_score).pairs()
+            ]
+        }
+        for hits in found
+    ]

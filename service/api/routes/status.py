@@ -1,70 +1,41 @@
 """What operators and clients ask about the service itself."""
 
-from typing import Literal
+from importlib.metadata import version
 
-from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from pydantic import BaseModel
+from starlette.responses import Response
 
-from service.api.call import ThisCall
 from service.api.errors import ApiError
+from service.api.requests.context import Context
+from service.api.requests.encoding import json_response
+from service.api.schemas.status import Info
 from service.settings import Limits
 
-router = APIRouter()
+_VERSION = version("phrasevec")
 
 
-class Status(BaseModel):
-    status: Literal["ok"] = "ok"
-
-
-class Info(BaseModel):
-    version: str
-    model: str
-    name: str
-    fingerprint: str
-    dim: int
-    composers: list[str]
-    default_composer: str
-    splits_text: bool
-    vocabulary_size: int
-    lexicon_size: int
-    tags: list[str]
-    relations: list[str]
-    limits: Limits
-
-
-@router.head("/health", include_in_schema=False)
-@router.get("/health")
-async def health() -> Status:
+async def health(context: Context) -> Response:
     """200 while the process is alive."""
-    return Status()
+    return json_response({"status": "ok"})
 
 
-@router.head("/ready", include_in_schema=False)
-@router.get("/ready")
-async def ready(call: ThisCall) -> Status:
+async def ready(context: Context) -> Response:
     """200 from when the model is loaded until the service is told to stop."""
-    if call.state.stopping:
+    if context.service.stopping:
         raise ApiError(503, "stopping", "the service is stopping; use another replica")
-    return Status()
+    return json_response({"status": "ok"})
 
 
-@router.get(
-    "/metrics",
-    response_class=Response,
-    responses={200: {"content": {"text/plain": {"example": "phrasevec_words_total 4.0"}}}},
-)
-async def metrics(call: ThisCall) -> Response:
+async def metrics(context: Context) -> Response:
     """Prometheus metrics."""
-    return Response(generate_latest(call.state.metrics.registry), media_type=CONTENT_TYPE_LATEST)
+    return Response(generate_latest(context.service.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
 
-@router.get("/info")
-async def info(call: ThisCall) -> Info:
+async def info(context: Context) -> Response:
     """The model, its labels, and the limits in force."""
-    embedder = call.embedder
-    return Info(
-        version=call.request.app.version,
+    embedder = context.embedder
+    described = Info(
+        version=_VERSION,
         model=embedder.model_id,
         name=embedder.description.name,
         fingerprint=embedder.fingerprint,
@@ -76,5 +47,7 @@ async def info(call: ThisCall) -> Info:
         lexicon_size=len(embedder.lexicon),
         tags=embedder.tags.names,
         relations=embedder.relations.names,
-        limits=Limits(**call.limits.model_dump(include=set(Limits.model_fields))),
+        rules=embedder.description.rules,
+        limits=Limits(**context.limits.model_dump(include=set(Limits.model_fields))),
     )
+    return json_response(described.model_dump())

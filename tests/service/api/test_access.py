@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from service.settings import read_settings
 from tests.lists import command, refusal
 from tests.servers import running

@@ -12,8 +12,8 @@ from tests.servers import environment, running
 # The service, with a fault that quotes a phrase, as a KeyError would.
 FAULTY = """
 from service.cli import main
-from service.embedder import Embedder
-Embedder.unknown = lambda self, phrase: {}[phrase.words[0]]
+from phrasevec.embedder import Embedder
+Embedder.unknown = lambda self, batch: {}[batch.words[0]]
 main()
 """
 

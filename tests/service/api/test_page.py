@@ -1,6 +1,7 @@
 """The page and the API reference, in a real browser."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -122,28 +123,28 @@ def test_the_keyboard_alone_gives_the_key_and_follows_a_neighbour(visit, locked)
     assert page.evaluate("localStorage.length + document.cookie + location.search") == "0"
 
 
-def test_every_example_in_the_reference_runs(visit, locked):
-    page = visit(locked, "/docs", width=320)
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.locator("#get-info").get_by_role("button").click()
-    page.get_by_label("API key").fill(KEY)
-    page.keyboard.press("Enter")
+def test_every_example_in_the_reference_runs_from_top_to_bottom(visit, locked):
+    page = visit(locked, "/docs")
+    page.get_by_role("button", name="Authorize").first.click()
+    dialog = page.locator(".modal-ux")
+    dialog.get_by_role("textbox").fill(KEY)
+    dialog.get_by_role("button", name="Apply credentials").click()
+    dialog.get_by_role("button", name="Close").click()
 
-    paths = locked.client.get("/openapi.json").json()["paths"]
-    routes = [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]
-    assert page.locator(".route h2").all_text_contents() == routes
-    for place in sorted(range(len(routes)), key=lambda place: routes[place].startswith("DELETE")):
-        section = page.locator(".route").nth(place)
-        section.get_by_role("button").press("Enter")
-        assert section.get_by_role("status").text_content().startswith("20"), routes[place]
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    operations = page.locator(".opblock")
+    expect(operations).to_have_count(sum(map(len, locked.client.get("/openapi.json").json()["paths"].values())))
+    for operation in operations.all():
+        operation.locator(".opblock-summary-control").click()
+        operation.get_by_role("button", name="Execute").click()
+        expect(operation.locator(".live-responses-table tbody .response-col_status")).to_have_text(re.compile("^20"))
 
-    compose = page.locator("#post-compose")
-    compose.get_by_label("Body").fill(json.dumps({"phrases": ["it's $HOME"], "explain": True}))
+    compose = operations.first
+    compose.locator("textarea").fill(json.dumps({"phrases": ["it's $HOME"], "explain": True}))
+    compose.get_by_role("button", name="Execute").click()
+    expect(curl := compose.locator(".curl")).to_contain_text("$HOME")
     require("curl")
-    command = compose.locator("details pre").text_content()
-    env = environment(api_key=KEY) | {"no_proxy": "*"}
-    reply = json.loads(subprocess.run(command, shell=True, env=env, capture_output=True).stdout)
+    env = environment() | {"no_proxy": "*"}
+    reply = json.loads(subprocess.run(curl.text_content(), shell=True, env=env, capture_output=True).stdout)
     assert [token["text"] for token in reply["results"][0]["tokens"]] == ["it", "'s", "$", "home"]
 
 

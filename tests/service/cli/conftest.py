@@ -5,8 +5,8 @@ import os
 import pytest
 from typer.testing import CliRunner
 
+from phrasevec.embedder import Embedder
 from service.cli import app
-from service.embedder import Embedder
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from phrasevec.errors import UserError
 from service.cli.client import connected
-from service.errors import UserError
 
 BUSY = 429, b'{"error": {"message": "the queue is full"}}'
 

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from tests.servers import running
 
 KEY = "a-key-for-tests"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from tests.servers import PHRASEVEC, environment
 
 TITLES = ["software developer", "truck driver", "registered nurse", "Truck Driver"]

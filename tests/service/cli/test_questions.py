@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from tests.servers import PHRASEVEC, environment
 
 PHRASES = ["medicinal products", "Fight  war", "xqzvk driver"]

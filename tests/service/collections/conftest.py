@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from service.model.folder import default_folder, read_model, write_model
+from phrasevec.model.folder import default_folder, read_model, write_model
 from tests.postgres import running_postgres
 from tests.servers import running
 

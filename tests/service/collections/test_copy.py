@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from phrasevec.errors import UserError
 from service.collections import copying, records
 from service.collections.opening import open_database
-from service.errors import UserError
 from tests.lists import Remote, command, titles
 from tests.servers import running
 

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from service.arrays import unit
+from phrasevec.arrays import unit
+from phrasevec.errors import InputError
 from service.collections import segments
 from service.collections.items import wanted_facets
 from service.collections.opening import open_store
 from service.collections.spaces import Search
-from service.errors import InputError
 from service.settings import Settings
 
 TEXTS = ["cook", "Cook", "chef", "pilot", "nurse", "driver", "teacher", "lawyer"]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from service.arrays import cosines
-from service.embedder import Embedder
+from phrasevec.arrays import cosines
+from phrasevec.embedder import Embedder
 from tests.training.measuring import ADJECTIVES, NOUNS, rated_pairs, report, train, write_benchmarks
 
 TEN = ["ML-AN", "ML-NN", "ML-VO", "BiRD", "KS14", "PPDB-rated", "Turney-5", "Turney-10", "SemEval", "PPDB-MRR"]

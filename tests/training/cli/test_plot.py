@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from service.embedder import Embedder
-from service.model.folder import read_model
-from service.text.phrase import Arcs, Phrase
+from phrasevec.embedder import Embedder
+from phrasevec.model.folder import read_model
+from phrasevec.text.phrase import Arcs, Phrase
 from tests.training.measuring import train, write_benchmarks
 from training.plots.dimensions import draw_dimensions, read_points
 from training.plots.matrices import draw_matrices
@@ -31,7 +31,7 @@ def test_a_heat_map_is_the_matrix_that_serves_its_relation(tiny_model, relation,
 
     # Taking one phrase from another removes the bias.
     words = [["wild", "dog"], ["raise", "tax"]]
-    served = np.arctanh(embedder.compose([Phrase(pair, None, Arcs([head] * 2, [relation] * 2)) for pair in words]))
+    served = np.arctanh(embedder.embed([Phrase(pair, None, Arcs([head] * 2, [relation] * 2)) for pair in words]))
     first, second = (embedder.embed(pair).ravel() for pair in words)
     assert np.allclose(panel.images[0].get_array().data @ (first - second), served[0] - served[1], atol=1e-4)
 
@@ -39,7 +39,7 @@ def test_a_heat_map_is_the_matrix_that_serves_its_relation(tiny_model, relation,
 def test_the_weights_drawn_are_those_that_fct_serves(tiny_model):
     model = read_model(tiny_model)
     embedder = Embedder(model)
-    forest, vectors = embedder.analyse([Phrase(["the", "wild", "dog"])])
+    forest, vectors = embedder.analyse(embedder.batch(["the wild dog"]))
     only = [np.ones_like(vectors) * row[:, None] for row in np.eye(3, dtype=np.float32)]
     served = [embedder.composers["fct"](forest, one_word).mean() for one_word in only]
     assert mean_lambdas(model, "fct", forest) == pytest.approx(served, abs=1e-5)

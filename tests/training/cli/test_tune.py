@@ -5,9 +5,9 @@ import sys
 import numpy as np
 import pytest
 
-from service.arrays import cosines
-from service.embedder import Embedder
-from service.model.folder import read_model
+from phrasevec.arrays import cosines
+from phrasevec.embedder import Embedder
+from phrasevec.model.folder import read_model
 from tests.training.measuring import ADJECTIVES, NOUNS, rated_pairs, report, train
 from training.pairs import Pairs
 from training.tuning.comparing import split_pairs

@@ -16,7 +16,7 @@ import dask
 import pytest
 from distributed import Client
 
-from service.errors import UserError
+from phrasevec.errors import UserError
 from tests import treebank
 from tests.training.pipeline.faults import die, die_once, process_id
 from training.pipeline.executors import open_workspace

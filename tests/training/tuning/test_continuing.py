@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from service.composers.features import Features
-from service.composers.keys import KeyTable
-from service.embedder import Embedder
-from service.model.folder import default_folder, read_model
-from service.text.phrase import Phrase
+from phrasevec.composers.features import Features
+from phrasevec.composers.keys import KeyTable
+from phrasevec.embedder import Embedder
+from phrasevec.model.folder import default_folder, read_model
+from phrasevec.text.phrase import Phrase
 from training.composers.base import Encoder
 from training.learning.param import Param
 from training.stored_weights import restore
@@ -24,11 +24,16 @@ def tiny(tiny_model):
     return read_model(tiny_model)
 
 
+def parsed(model, phrases):
+    embedder = Embedder(model)
+    return embedder.analyse(embedder.batch(phrases)).forest
+
+
 def test_each_shipped_composer_is_restored_as_it_is_served(embedder):
-    model, (forest, vectors) = read_model(default_folder()), embedder.analyse(PHRASES[:3])
+    model, (forest, vectors) = read_model(default_folder()), embedder.analyse(embedder.batch(PHRASES[:3]))
     for name, exported in model.composers.items():
         composer = restore(exported, model.inventory)
-        assert np.allclose(composer.forward(forest, vectors)[0], embedder.compose(PHRASES[:3], name), atol=1e-5)
+        assert np.allclose(composer.forward(forest, vectors)[0], embedder.embed(PHRASES[:3], name), atol=1e-5)
         assert composer.export().graph == exported.graph
 
 
@@ -36,7 +41,7 @@ def test_new_words_change_no_other_phrase(tiny):
     phrases = [*PHRASES, *(Phrase(text.split()) for text in ("the zxqvw", "zxqvw the", "qqqjk near a zxqvw"))]
     before, after = Embedder(tiny), Embedder(with_words(tiny, ["zq1", "zq2", "zq3"]))
     for name in tiny.composers:
-        assert np.allclose(before.compose(phrases, name), after.compose(phrases, name), atol=1e-4)
+        assert np.allclose(before.embed(phrases, name), after.embed(phrases, name), atol=1e-4)
     assert np.allclose(before.embed(["zq2"]), after.embed(["zq2"]), atol=0.01)
 
 
@@ -45,7 +50,7 @@ def test_every_feature_keeps_its_row_when_words_are_added(tiny):
     phrases = [*PHRASES, *(Phrase(text.split()) for text in tiny.lexicon), Phrase(["the"]), Phrase(["dog", "with"])]
 
     def rows(model):
-        fct, forest = model.composers["fct"], Embedder(model).analyse(phrases).forest
+        fct, forest = model.composers["fct"], parsed(model, phrases)
         return KeyTable(fct.keys).rows(Features(fct.spec.templates, model.inventory).keys(forest))
 
     assert np.array_equal(rows(tiny), rows(with_words(tiny, ["zq1", "zq2"])))
@@ -56,7 +61,7 @@ def test_the_rating_loss_has_the_gradient_of_finite_differences(tiny):
     words = Param(rng.normal(size=(len(tiny.vocabulary.words), tiny.vocabulary.dim)))
     encode = Encoder(restore(tiny.composers["add"], tiny.inventory), words, tune_words=True)
     pairs = np.array([[0, 1], [2, 3], [0, 3], [1, 2]])
-    loss = RatingOrder(encode, Embedder(tiny).analyse(PHRASES).forest, pairs, np.array([1, 0.25, 0.25, 0]))
+    loss = RatingOrder(encode, parsed(tiny, PHRASES), pairs, np.array([1, 0.25, 0.25, 0]))
     start = loss(np.arange(4), rng)
     rows, gradient = words.take_gradient()
     step = 1e-7 * rng.normal(size=gradient.shape)

@@ -1,0 +1,44 @@
+"""The contents of a model folder, as they lie in memory."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from phrasevec.arrays import Ints
+from phrasevec.composers.keys import Inventory
+from phrasevec.model.manifest import ComposerSpec, Description
+from phrasevec.text.vocabulary import Vocabulary
+
+
+class ExportedComposer(NamedTuple):
+    spec: ComposerSpec
+    graph: bytes
+    keys: Ints
+
+
+@dataclass(frozen=True)
+class ModelContents:
+    description: Description
+    vocabulary: Vocabulary
+    clusters: Ints
+    lemmas: Ints  # by word id: the id of its lemma, or -1 for a function word
+    parser: bytes
+    composers: dict[str, ExportedComposer]
+    lexicon: list[str]
+    fingerprint: str = "unsaved"
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return inventory_of(self.description, self.clusters)
+
+
+def inventory_of(description: Description, clusters: Ints) -> Inventory:
+    return Inventory(
+        words=len(clusters) + 1,
+        tags=len(description.tags) + 1,
+        relations=len(description.relations) + 1,
+        clusters=np.append(clusters, clusters.max() + 1),
+        is_function_tag=np.array([tag in description.function_tags for tag in description.tags] + [False], np.int64),
+    )

@@ -1,0 +1,129 @@
+"""The model folder: a manifest with checksums, word lists, `.npy` arrays and ONNX graphs."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+from pydantic import ValidationError
+
+from phrasevec.arrays import QuantisedRows
+from phrasevec.errors import ModelError
+from phrasevec.model.contents import ExportedComposer, ModelContents
+from phrasevec.model.manifest import FORMAT, MANIFEST, Checksum, Description, Manifest
+from phrasevec.model.rules import LATEST_RULES
+from phrasevec.text import tokeniser
+from phrasevec.text.vocabulary import Vocabulary
+
+_LATEST_VERSIONS = {"format": FORMAT, "tokeniser": tokeniser.VERSION, **LATEST_RULES}
+
+
+def default_folder() -> Path:
+    """The wheel carries the default model inside this package; a checkout has it beside the package."""
+    package = Path(__file__).parent.parent
+    return package / "default" if (package / "default").is_dir() else package.parent / "models" / "default"
+
+
+def write_model(model: ModelContents, folder: Path) -> None:
+    vocabulary = model.vocabulary
+    arrays: dict[str, NDArray[Any]] = {
+        "words": vocabulary.rows.codes,
+        "word-scales": vocabulary.rows.scales,
+        "spelling": vocabulary.spelling.codes,
+        "spelling-scales": vocabulary.spelling.scales,
+        "clusters": model.clusters.astype(np.int16),
+        "lemmas": model.lemmas.astype(np.int32),
+    }
+    arrays |= {f"composer-{name}": composer.keys.astype(np.int32) for name, composer in model.composers.items()}
+    blobs = {
+        "words.txt": "".join(f"{word}\n" for word in vocabulary.words).encode(),
+        "lexicon.txt": "".join(f"{entry}\n" for entry in model.lexicon).encode(),
+        "parser.onnx": model.parser,
+    } | {f"composer-{name}.onnx": composer.graph for name, composer in model.composers.items()}
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
+    for name, blob in blobs.items():
+        (folder / name).write_bytes(blob)
+    manifest = Manifest(
+        **model.description.model_dump(include=set(Description.model_fields)),
+        format=FORMAT,
+        tokeniser=tokeniser.VERSION,
+        composers={name: composer.spec for name, composer in model.composers.items()},
+        files={name: _checksum(folder / name) for name in sorted([*blobs, *(f"{name}.npy" for name in arrays)])},
+    )
+    (folder / MANIFEST).write_bytes(manifest.model_dump_json(indent=1).encode() + b"\n")
+
+
+def read_model(folder: Path) -> ModelContents:
+    manifest = _read_manifest(folder / MANIFEST)
+
+    def checked(name: str) -> Path:
+        path, expected = folder / name, manifest.files.get(name)
+        if expected is None:
+            raise ModelError(f"{folder / MANIFEST} does not list {name}; copy the model again")
+        if not path.is_file():
+            raise ModelError(f"{path} is missing; copy the model again")
+        found = _checksum(path)
+        if found.size != expected.size:
+            cause = "truncated" if found.size < expected.size else "changed"
+            raise ModelError(f"{path} is {cause}: {found.size:,} bytes, not {expected.size:,}; copy the model again")
+        if found != expected:
+            raise ModelError(f"{path} does not match its checksum; copy the model again")
+        return path
+
+    def array(name: str) -> NDArray[Any]:
+        path = checked(f"{name}.npy")
+        try:
+            loaded: NDArray[Any] = np.load(path, allow_pickle=False)
+        except ValueError as error:
+            raise ModelError(f"{path} is not a plain array of numbers; build the model again") from error
+        return loaded
+
+    def lines(name: str) -> list[str]:
+        return checked(name).read_bytes().decode().split("\n")[:-1]
+
+    return ModelContents(
+        description=manifest,
+        vocabulary=Vocabulary(
+            lines("words.txt"),
+            QuantisedRows(array("words"), array("word-scales")),
+            QuantisedRows(array("spelling"), array("spelling-scales")),
+        ),
+        clusters=array("clusters").astype(np.int64),
+        lemmas=array("lemmas"),
+        parser=checked("parser.onnx").read_bytes(),
+        composers={
+            name: ExportedComposer(spec, checked(f"composer-{name}.onnx").read_bytes(), array(f"composer-{name}"))
+            for name, spec in manifest.composers.items()
+        },
+        lexicon=lines("lexicon.txt"),
+        fingerprint=hashlib.sha256(
+            orjson.dumps(manifest.model_dump(exclude_unset=True), option=orjson.OPT_SORT_KEYS)
+        ).hexdigest()[:16],
+    )
+
+
+def _read_manifest(path: Path) -> Manifest:
+    if not path.is_file():
+        raise ModelError(f"no model in {path.parent}: {MANIFEST} is missing")
+    try:
+        fields = orjson.loads(path.read_bytes())
+        # A later format may lay out everything else differently, so the versions are read first.
+        needed = {"format": fields["format"], "tokeniser": fields["tokeniser"], **fields.get("rules", {})}
+        for part, version in needed.items():
+            if version > (known := _LATEST_VERSIONS.get(part, 0)):
+                versions = f"{part} {version}, not {known}"
+                raise ModelError(f"{path.parent} is newer than this phrasevec ({versions}); upgrade phrasevec")
+        manifest = Manifest.model_validate(fields)
+    except (orjson.JSONDecodeError, ValidationError, KeyError, TypeError) as error:
+        raise ModelError(f"{path} is truncated or is not a phrasevec manifest; copy the model again") from error
+    if manifest.default_composer not in manifest.composers:
+        raise ModelError(f"{path}: default_composer must be one of {', '.join(manifest.composers)}")
+    return manifest
+
+
+def _checksum(path: Path) -> Checksum:
+    with path.open("rb") as file:
+        return Checksum(size=path.stat().st_size, sha256=hashlib.file_digest(file, "sha256").hexdigest())

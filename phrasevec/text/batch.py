@@ -1,0 +1,67 @@
+"""Tokenised phrases, end to end."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, chain
+from typing import Self
+
+from phrasevec.text.phrase import Phrase
+
+# onnxruntime keeps the memory of its largest batch, so what runs at once is bounded.
+BATCH_WORDS = 1536
+BATCH_ARCS = 32 * BATCH_WORDS
+
+
+class Batch:
+    """Any number of phrases, none empty, whose words were looked up in one vocabulary. It is never changed.
+
+    These are lists, not arrays: most requests hold one phrase, and lists are far cheaper to make and to join.
+    """
+
+    __slots__ = "annotated", "ids", "lengths", "offsets", "words"
+
+    def __init__(self, words: list[str], ids: list[int], lengths: list[int], annotated: Mapping[int, Phrase]) -> None:
+        self.words = words
+        self.ids = ids
+        self.lengths = lengths
+        self.offsets = list(accumulate(lengths, initial=0))
+        self.annotated = annotated  # by position, the phrases that came with tags or arcs
+
+    @classmethod
+    def concatenate(cls, batches: Sequence[Self]) -> Self:
+        if len(batches) == 1:
+            return batches[0]
+        starts = accumulate(map(len, batches), initial=0)
+        return cls(
+            list(chain.from_iterable([batch.words for batch in batches])),
+            list(chain.from_iterable([batch.ids for batch in batches])),
+            list(chain.from_iterable([batch.lengths for batch in batches])),
+            {start + i: one for start, some in zip(starts, batches, strict=False) for i, one in some.annotated.items()},
+        )
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __getitem__(self, part: slice) -> Self:
+        start, stop, _ = part.indices(len(self.lengths))
+        if stop - start == len(self.lengths):
+            return self
+        words = slice(self.offsets[start], self.offsets[stop])
+        annotated = {i - start: self.annotated[i] for i in self.annotated.keys() & range(start, stop)}
+        return type(self)(self.words[words], self.ids[words], self.lengths[start:stop], annotated)
+
+    def __iter__(self) -> Iterator[Phrase]:
+        for i, start in enumerate(self.offsets[:-1]):
+            yield self.annotated.get(i) or Phrase(self.words[start : start + self.lengths[i]])
+
+    def slices(self, most_words: int = BATCH_WORDS) -> Iterator[slice]:
+        """Runs of phrases, bounded in words and in the arcs that the parser scores for them."""
+        start = 0
+        while start < len(self.lengths):
+            stop = self._end(start, most_words)
+            stop = min(stop, self._end(start, BATCH_ARCS // max(self.lengths[start:stop])))
+            yield slice(start, stop)
+            start = stop
+
+    def _end(self, start: int, most_words: int) -> int:
+        return max(start + 1, bisect_right(self.offsets, self.offsets[start] + most_words) - 1)

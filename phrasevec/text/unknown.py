@@ -1,0 +1,50 @@
+"""Vectors for words outside the vocabulary."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from phrasevec.arrays import Floats, QuantisedRows, norms, unit
+from phrasevec.text.hashing import Spellings
+from phrasevec.text.spelling import identities, spelling_vectors, without_accents
+from phrasevec.text.typos import TypoIndex
+
+# An unknown word's spelling has weight 1, against these.
+_INTENDED_WEIGHT = 2.0
+_PIECES_WEIGHT = 1.8
+# No learned table tells all strings apart, so every unknown word also gets a direction of its own.
+_IDENTITY_WEIGHT = 0.6
+_SHORTEST_PIECE, _LONGEST_PIECE = 3, 20
+
+
+class UnknownWords:
+    """A word's vector comes from its spelling, and from the known words that it resembles."""
+
+    def __init__(
+        self, words: Sequence[str], ids: Mapping[str, int], rows: QuantisedRows, spelling: QuantisedRows
+    ) -> None:
+        self._ids, self._rows, self._spelling = ids, rows, spelling
+        self._typos = TypoIndex(words)
+        self._usual_length = float(np.median(norms(rows[np.arange(len(words))[-1000:]])))
+
+    def vectors(self, words: list[str]) -> Floats:
+        plain = list(map(without_accents, words))
+        spellings = Spellings(plain)
+        vectors = spelling_vectors(spellings, self._spelling)
+        vectors += _IDENTITY_WEIGHT * identities(spellings if plain == words else Spellings(words), vectors.shape[1])
+        corrections = self._typos.intended(spellings, plain).tolist()
+        first, first_weight, second, second_weight = zip(*map(self._relatives, plain, corrections), strict=True)
+        weights = np.array(first_weight + second_weight, np.float32)[:, None]
+        vectors += (weights * unit(self._rows[np.array(first + second)])).reshape(2, *vectors.shape).sum(axis=0)
+        return unit(vectors) * self._usual_length
+
+    def _relatives(self, word: str, correction: int) -> tuple[int, float, int, float]:
+        """Two words and their weights: the one that was meant, or else the longest that begin and end this one."""
+        ids = self._ids
+        if (meant := ids.get(word, correction)) != self._typos.none:
+            return meant, _INTENDED_WEIGHT, 0, 0
+        sizes = range(min(len(word) - 1, _LONGEST_PIECE), _SHORTEST_PIECE - 1, -1) if word.isalpha() else ()
+        start = next((word[:size] for size in sizes if word[:size] in ids), "")
+        end = next((word[-size:] for size in sizes if word[-size:] in ids), "")
+        a_letter = _PIECES_WEIGHT / len(word)
+        return ids.get(start, 0), a_letter * len(start), ids.get(end, 0), a_letter * len(end)

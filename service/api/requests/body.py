@@ -1,0 +1,115 @@
+"""Reading a JSON body within the limits, and saying what is wrong with a bad one."""
+
+import asyncio
+import re
+from typing import Any, TypeVar
+
+import orjson
+from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope
+
+from phrasevec.errors import excerpt, over_limit
+from service.api.errors import ApiError
+from service.api.scheduling.admission import Reservation
+from service.api.schemas.base import Strict
+from service.api.schemas.validation import input_error
+from service.settings import Limits
+
+Body = TypeVar("Body", bound=Strict)
+
+_STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_SLOW_SECONDS = 1
+
+
+async def receive_body(scope: Scope, receive: Receive, reservation: Reservation, limits: Limits) -> bytes:
+    headers = dict(scope["headers"])
+    declared = int(headers.get(b"content-length", 0))
+    if declared or b"transfer-encoding" in headers:
+        _check_headers(headers)
+    _check_size(declared, limits)
+    reservation.admit(declared)
+    chunks, size, more = [], 0, True
+    loop, deadline = asyncio.get_running_loop(), asyncio.timeout(None)
+    due = loop.time() + limits.body_seconds
+
+    def when_slow() -> None:
+        """A slow upload keeps its memory until it is due, but not its place in the queue."""
+        reservation.release_work()
+        deadline.reschedule(due)
+
+    slow = loop.call_later(min(_SLOW_SECONDS, limits.body_seconds), when_slow)
+    try:
+        async with deadline:
+            while more:
+                event = await receive()
+                if event["type"] == "http.disconnect":
+                    raise ClientDisconnect
+                chunks.append(chunk := event["body"])
+                more = event["more_body"]
+                if (size := size + len(chunk)) > declared:
+                    _check_size(size, limits)
+                    reservation.hold(len(chunk))
+    except TimeoutError:
+        message = (
+            f"the body did not arrive within {limits.body_seconds:g} seconds; send it faster or in smaller requests"
+        )
+        raise ApiError(408, "body_timeout", message, headers={"Connection": "close"}) from None
+    finally:
+        slow.cancel()
+    return b"".join(chunks)
+
+
+def parse_body(body: bytes, schema: type[Body], limits: Limits) -> Body:
+    document = _decode(body, limits)
+    for field, setting in schema.list_limits.items() if isinstance(document, dict) else ():
+        if isinstance(items := document.get(field), list) and len(items) > getattr(limits, setting):
+            raise over_limit(f"{len(items):,} items", getattr(limits, setting), field)
+    try:
+        return schema.model_validate(document)
+    except ValidationError as error:
+        raise input_error(error) from None
+
+
+def _check_headers(headers: dict[bytes, bytes]) -> None:
+    kind = headers.get(b"content-type", b"").partition(b";")[0].strip().lower().decode("latin-1")
+    if kind != "application/json":
+        sent = f"is {excerpt(kind)}" if kind else "is missing"
+        raise ApiError(415, "unsupported_media_type", f"Content-Type {sent}; send Content-Type: application/json")
+    if headers.get(b"content-encoding", b"identity").lower() != b"identity":
+        raise ApiError(415, "unsupported_media_type", "the body has a Content-Encoding; send it uncompressed")
+
+
+def _check_size(size: int, limits: Limits) -> None:
+    if size > limits.max_body_bytes:
+        raise ApiError(
+            413, "body_too_large", f"the body is over the limit of {limits.max_body_bytes:,} bytes; send less at a time"
+        )
+
+
+def _decode(body: bytes, limits: Limits) -> Any:
+    if not body:
+        raise ApiError(400, "empty_body", "the body is empty; send a JSON object")
+    # Two bytes of brackets decode to nearly a hundred, so they are counted first.
+    most = limits.max_request_tokens + 4 * limits.max_candidates
+    if len(body) > most and _containers(body) > most and _containers(_STRINGS.sub(b"", body)) > most:
+        raise over_limit("the body has too many arrays and objects", most, None)
+    try:
+        return orjson.loads(body.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise ApiError(
+            400, "invalid_encoding", f"the body is not UTF-8 at byte {error.start}; encode it as UTF-8"
+        ) from None
+    except orjson.JSONDecodeError as error:
+        cause = error.msg
+        if error.doc[error.pos : error.pos + 9].lstrip("-").startswith(("NaN", "Infinity")):
+            cause = "JSON has no NaN or Infinity; send a finite number"
+        elif "surrogate" in cause:
+            cause = "a string holds a lone surrogate; send whole Unicode characters"
+        raise ApiError(
+            400, "invalid_json", f"the body is not valid JSON at line {error.lineno}, column {error.colno}: {cause}"
+        ) from None
+
+
+def _containers(body: bytes) -> int:
+    return body.count(b"[") + body.count(b"{")

@@ -1,0 +1,160 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from phrasevec.tables.reading import NO_SEPARATOR, TableError, read_rows
+from phrasevec.tables.table import Dialect, open_table
+from phrasevec.tables.writing import prefixed, write_rows
+
+CLEAN = 'id,title,city\n1,software engineer,Paris\n2,"nurse, senior",Köln\n3,chef,\n'
+ROWS = [["1", "software engineer", "Paris"], ["2", "nurse, senior", "Köln"], ["3", "chef", ""]]
+SEMICOLONS = "id;title;city\n1;software engineer;Paris\n2;nurse, senior;Köln\n3;chef;\n"
+
+
+@pytest.fixture
+def opened(tmp_path):
+    def open_text(text, column=None, name="file.csv", **dialect):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        table = open_table(tmp_path / name, Dialect(**dialect), column)
+        return table.columns, table.columns[table.text], [row.cells for row in table.rows]
+
+    return open_text
+
+
+SAVED = {
+    "clean": CLEAN,
+    "byte-order mark": "\ufeff" + CLEAN,
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.rstrip(),
+    "semicolons": SEMICOLONS,
+    "tabs": SEMICOLONS.replace(";", "\t"),
+    "bars": SEMICOLONS.replace(";", "|"),
+    "Excel's hint": "sep=;\n" + SEMICOLONS,
+    "spaces": 'id , title, city\n1, software engineer , Paris\n2, "nurse, senior", Köln\n3, chef, \n',
+    "empty rows": "\n" + CLEAN.replace("Paris\n", "Paris\n,,\n  \n") + ",,\n\n",
+    "padding": CLEAN.replace("\n", ",,\n"),
+    "short row": CLEAN.replace("chef,", "chef"),
+    "title": "Staff\n" + CLEAN,
+    "padded title": "Staff,,\n,,\n" + CLEAN,
+    "title with a comma": "Staff, March\n" + SEMICOLONS,
+    "title that is the column's name": "Title\n" + CLEAN,
+    "export details": "# Exported: today\n# By: payroll\n" + CLEAN,
+    "export details in cells": "Exported,2025-09-21\nBy,payroll\n\n" + CLEAN,
+}
+
+
+@pytest.mark.parametrize("column", [None, " TITLE"])
+@pytest.mark.parametrize("text", SAVED.values(), ids=SAVED)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(opened, text, column):
+    assert opened(text, column) == (["id", "title", "city"], "title", ROWS)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "column"),
+    [
+        ("job\nnurse, senior\nchef, head\n", "file.csv", None),
+        ('job\n"nurse, senior"\n"chef, head"\n', "file.csv", None),
+        ("Staff\n\ntitle\nnurse, senior\nchef, head\n", "file.csv", None),
+        ("Staff\njob\nnurse, senior\nchef, head\n", "file.csv", "job"),
+        ("nurse, senior\n\nchef, head", "file.txt", None),
+        ("job\nnurse, senior\nchef, head", "file.txt", "job"),
+    ],
+)
+def test_commas_in_a_single_column_are_text(opened, text, name, column):
+    assert opened(text, column, name)[2] == [["nurse, senior"], ["chef, head"]]
+
+
+def test_a_list_has_no_header_and_no_quoting(opened):
+    assert opened('"best" chef\n1,000 cuts\nname\n', name="list.txt")[2] == [['"best" chef'], ["1,000 cuts"], ["name"]]
+
+
+@pytest.mark.parametrize(("header", "name"), [("", "list.txt"), ("title\n", "file.csv")])
+def test_a_comma_between_thousands_splits_nothing(opened, header, name):
+    phrases = ["red shoes", "1,000 piece puzzle", "2,000 piece puzzle", "power bank 10,000 mAh"]
+    assert opened(header + "\n".join(phrases), name=name)[2] == [[phrase] for phrase in phrases]
+
+
+@pytest.mark.parametrize("noted", [["cook"], ["nurse", "cook", "baker"]])
+def test_a_note_in_an_unnamed_column_makes_no_row_the_header(opened, noted):
+    rows = [[job, "check" * (job in noted)] for job in ("nurse", "chef", "cook", "baker", "driver")]
+    assert opened("\n".join(map(",".join, [["title", ""], *rows]))) == (["title", "column_2"], "title", rows)
+
+
+def test_export_details_with_a_usual_name_are_no_header(opened):
+    text = "Title,Vacancies,,\nid,job,floor,pay\n1,chef,2,30\n2,nurse,4,40\n"
+    assert opened(text)[:2] == (["id", "job", "floor", "pay"], "job")
+
+
+def test_a_txt_file_with_columns_is_a_table(opened):
+    assert opened(SEMICOLONS.replace(";", "\t"), name="export.txt")[2] == ROWS
+
+
+def test_a_phrase_that_is_a_usual_column_name_is_no_header(opened):
+    assert opened("word\nplace\nname\n") == (["word"], "word", [["place"], ["name"]])
+
+
+def test_flags_overrule_what_would_be_guessed(opened):
+    assert opened("1,chef\n2,nurse\n", has_header=False) == (
+        ["column_1", "column_2"],
+        "column_2",
+        [["1", "chef"], ["2", "nurse"]],
+    )
+    assert opened("code\na,b\nc,d\n", separator=NO_SEPARATOR)[2] == [["a,b"], ["c,d"]]
+
+
+def test_the_only_column_of_words_is_chosen_and_every_column_gets_its_own_name(opened):
+    columns, chosen, _ = opened(",vacancy,uri,code,Code\n0,head chef,http://example.org/chef,A17,2025-01-02\n")
+    assert (columns, chosen) == (["column_1", "vacancy", "uri", "code", "Code_2"], "vacancy")
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "message"),
+    [
+        ("", None, "the file is empty"),
+        (",,\n,,\n", None, "the file is empty"),
+        (CLEAN, "job", "no column is called 'job'; give --column one of 'id', 'title', 'city'"),
+        ("job,city\nchef,Rome\n", None, "not clear which column .* 'job', 'city'"),
+        ("job,Job\nchef,cook\n", "job", "line 1: 2 columns are called 'job'"),
+        (CLEAN + "4,nurse, night,Oslo\n", None, "line 5: 'Oslo' is past the last column"),
+        (CLEAN + '4,"nurse,Oslo\n5,chef,Rome\n', None, "line 5: a quote opens a cell"),
+        (CLEAN + '4,"' + "x" * 200_000, None, "line 5: a cell has over 131,072 characters"),
+        (CLEAN.encode("cp1252"), None, "line 3: this is not UTF-8"),
+        (CLEAN.encode() + b"4,chef,Rome\n" * 2000 + b"5,caf\xe9,\n", None, "line 2005: this is not UTF-8"),
+        (CLEAN.encode("utf-16"), None, "line 1: this is not UTF-8"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_fault_is_named_with_its_file_and_line(opened, text, column, message):
+    with pytest.raises(TableError, match=rf"file\.csv.*{message}"):
+        opened(text, column)
+
+
+def test_a_row_has_the_line_that_it_starts_on(tmp_path):
+    (tmp_path / "file.csv").write_text('a,b\n\n"two\nlines",1\nlast,2\n')
+    assert [row.line for row in read_rows(tmp_path / "file.csv")] == [1, 3, 5]
+
+
+cells = st.text(' ab,;|\t"\r\né', max_size=6).map(str.strip)
+
+
+@given(st.lists(st.lists(cells, min_size=3, max_size=3).filter(any), max_size=6), st.sampled_from(",;\t|"))
+def test_what_is_written_is_read_back(tmp_path_factory, rows, separator):
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    with path.open("wb") as file:
+        write_rows(file, [["id", "title", "city"], *rows], separator)
+    assert [row.cells for row in open_table(path, Dialect(), "title").rows] == rows
+
+
+def test_formulas_are_written_as_text_and_numbers_as_numbers():
+    formulas, plain = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "\t=1", "＝1"], ["-0.5", "+3", "-1,5", "-1e-3", "-", "a=b"]
+    file = io.BytesIO()
+    write_rows(file, [formulas, plain])
+    assert list(csv.reader(io.StringIO(file.getvalue().decode()))) == [[f"'{cell}" for cell in formulas], plain]
+
+
+def test_a_prefixed_name_clashes_with_nothing():
+    assert prefixed(["ID", "x_id", "city"], ["id"], "x_") == ["x_x_ID", "x_id", "city"]

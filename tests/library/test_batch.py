@@ -1,0 +1,36 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from phrasevec.composers.runners import runner_for
+from phrasevec.model.folder import default_folder, read_model
+from phrasevec.runtime.graph import Graph
+from phrasevec.text.batch import BATCH_ARCS, Batch
+from phrasevec.text.parser import ending_ids, parser_inputs
+from phrasevec.text.phrase import Phrase
+
+phrases = st.lists(
+    st.tuples(st.integers(1, 256), st.booleans()).map(
+        lambda one: Phrase([f"w{one[0]}"] * one[0], ["NOUN"] * one[0] if one[1] else None)
+    ),
+    max_size=30,
+)
+
+
+@given(phrases, st.integers(1, 2000))
+def test_slices_are_bounded_and_join_up_again(embedder, listed, most_words):
+    batch = embedder.batch(listed)
+    parts = [batch[part] for part in batch.slices(most_words)]
+    for part in parts:
+        assert len(part) == 1 or len(part.words) <= min(most_words, BATCH_ARCS / max(part.lengths))
+    assert list(Batch.concatenate(parts)) == listed
+
+
+def test_tabulating_common_words_changes_no_result(embedder):
+    model = read_model(default_folder())
+    batch = embedder.batch([*embedder.lexicon[-200:], "zxqvw aardvark of the weldr"])
+    forest, vectors = embedder.analyse(batch)
+    whole = Graph(model.parser)(vectors=vectors, **parser_inputs(forest.layout, forest.words, ending_ids(batch.words)))
+    np.testing.assert_array_equal([forest.tags, forest.heads, forest.relations], whole)
+    plain = runner_for(model.composers["gated"], model.inventory)
+    np.testing.assert_allclose(embedder.composers["gated"](forest, vectors), plain(forest, vectors), atol=1e-5)
