@@ -28,9 +28,11 @@ def cosines(left: Floats, right: Floats) -> Floats:
 
 
 def stack_rows(parts: Iterable[Floats], width: int) -> Floats:
-    """`np.concatenate` in half the memory: the result grows in place, and no part is kept."""
-    rows, end = np.empty((0, width), np.float32), 0
-    for part in parts:
+    """`np.concatenate` in half the memory: the first part, which the caller gives up, grows in place."""
+    remaining = iter(parts)
+    rows = np.require(next(remaining, np.empty((0, width), np.float32)), requirements=["C", "O"])
+    end = len(rows)
+    for part in remaining:
         start, end = end, end + len(part)
         if end > len(rows):
             rows.resize((end + start // 16, width), refcheck=False)

@@ -2,26 +2,38 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from time import perf_counter
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 
-from phrasevec.arrays import Floats, norms
-from phrasevec.composers.runners import runner_for
+from phrasevec.arrays import Floats, Ints, stack_rows
+from phrasevec.composers.runners import is_plain_sum, runner_for
 from phrasevec.errors import InputError, excerpt
 from phrasevec.model.contents import ModelContents
 from phrasevec.model.folder import default_folder, read_model
-from phrasevec.text.batch import Batch
-from phrasevec.text.forest import Forest, layout_of
+from phrasevec.text.batch import SLICE_WORDS, Batch
+from phrasevec.text.forest import Forest, Layout, layout_of
 from phrasevec.text.labels import Labels
 from phrasevec.text.parser import Parser
 from phrasevec.text.phrase import Phrase
-from phrasevec.text.tokeniser import split_on_spaces, tokenise
+from phrasevec.text.tokeniser import split_on_spaces, tokenise_all
+from phrasevec.text.words import Words
 
-Observer: TypeAlias = Callable[[Forest, float, float], None]  # a batch, and its seconds to parse and to compose
+# onnxruntime keeps the memory of its largest batch, so what runs at once is bounded.
+_BLOCK_WORDS = 4 * SLICE_WORDS  # looked up at once: unknown words cost less in bulk
+_RUN_WORDS = 1024  # parsed and composed at once: their vectors stay in the processor's cache
+
+
+@dataclass
+class Timings:
+    """Seconds spent, which `compose` adds to."""
+
+    parse: float = 0
+    compose: float = 0
 
 
 class Analysis(NamedTuple):
@@ -46,16 +58,16 @@ class Embedder:
             name: runner_for(composer, model.inventory, model.vocabulary.rows)
             for name, composer in model.composers.items()
         }
+        self._sums = {name for name, composer in model.composers.items() if is_plain_sum(composer)}
         self._parser = Parser(model.parser, model.vocabulary)
 
     @classmethod
     def load(cls, folder: Path | None = None) -> Self:
         return cls(read_model(folder or default_folder()))
 
-    @property
-    def tokenise(self) -> Callable[[str], list[str]]:
+    def tokenise(self, texts: Sequence[str]) -> list[list[str]]:
         """For a language that the tokeniser cannot split, the user puts spaces between the words."""
-        return tokenise if self.description.splits_text else split_on_spaces
+        return tokenise_all(texts) if self.description.splits_text else list(map(split_on_spaces, texts))
 
     def choose(self, composer: str | None) -> str:
         """The composer's name, once it is known to be one of this model's."""
@@ -68,9 +80,12 @@ class Embedder:
 
     def batch(self, phrases: Sequence[str | Phrase]) -> Batch:
         """Tokenise and look up. A text with no words gets a length of 0, which `compose` does not accept."""
-        split = self.tokenise
-        tokens = [split(phrase) if isinstance(phrase, str) else phrase.words for phrase in phrases]
-        annotated = {i: one for i, one in enumerate(phrases) if not isinstance(one, str) and (one.tags or one.arcs)}
+        tokens: Sequence[Sequence[str]]
+        if Phrase in set(map(type, phrases)):
+            tokens = [one.words if isinstance(one, Phrase) else self.tokenise([one])[0] for one in phrases]
+            annotated = {i: one for i, one in enumerate(phrases) if isinstance(one, Phrase) and (one.tags or one.arcs)}
+        else:
+            tokens, annotated = self.tokenise(cast(Sequence[str], phrases)), {}
         words = list(chain.from_iterable(tokens))
         return Batch(words, self.vocabulary.look_up(words), list(map(len, tokens)), annotated)
 
@@ -78,35 +93,19 @@ class Embedder:
         """`compose`, for phrases that are known not to be empty."""
         return self.compose(self.batch(list(phrases)), composer)
 
-    def compose(self, batch: Batch, composer: str | None = None, observe: Observer | None = None) -> Floats:
+    def compose(self, batch: Batch, composer: str | None = None, timings: Timings | None = None) -> Floats:
         """A new array with a row for each phrase, not normalised."""
-        run = self.composers[self.choose(composer)]
-        composed = np.empty((len(batch), self.dim), np.float32)
-        for part in batch.slices():
-            started, some = perf_counter(), batch[part]
-            analysis = self.analyse(some, parse=run.needs_parse and len(some.words) > len(some))
-            parsed = perf_counter()
-            composed[part] = apply(run, analysis)
-            if observe:
-                observe(analysis.forest, parsed - started, perf_counter() - parsed)
+        composer, timings = self.choose(composer), timings or Timings()
+        started, parse_before = perf_counter(), timings.parse
+        blocks = (self._compose_block(batch[part], composer, timings) for part in batch.slices(_BLOCK_WORDS))
+        composed = stack_rows(blocks, self.dim)
+        timings.compose += perf_counter() - started - (timings.parse - parse_before)
         return composed
 
-    def analyse(self, batch: Batch, *, parse: bool = True) -> Analysis:
-        """The words' vectors and the parse of one slice. What a caller says of tags or arcs overrules the parser."""
-        layout, words = layout_of(batch.lengths), np.array(batch.ids, np.int64)
-        vectors = self.vocabulary.vectors(batch.words, words)
-        if parse and sum(bool(one.tags and one.arcs) for one in batch.annotated.values()) < len(batch):
-            forest = self._parser.parse(layout, batch.words, words, vectors)
-        else:
-            forest = Forest(layout, words, *np.zeros((3, len(words)), np.int64))
-        for i, (_, tags, arcs) in batch.annotated.items():
-            start, end = batch.offsets[i : i + 2]
-            if tags:
-                forest.tags[start:end] = [self.tags.find(tag) for tag in tags]
-            if arcs:
-                forest.heads[start:end] = np.add(arcs.heads, start)
-                forest.relations[start:end] = [self.relations.find(relation) for relation in arcs.relations]
-        return Analysis(forest, vectors)
+    def analyse(self, batch: Batch) -> Analysis:
+        """The parse and the words' vectors, for one slice of a batch."""
+        words = self.vocabulary.read(batch.words, batch.ids)
+        return self._analyse(layout_of(batch.lengths), words, self._annotations(batch))
 
     def unknown(self, batch: Batch) -> list[tuple[str, ...]]:
         """Each phrase's words that are outside the vocabulary, each once."""
@@ -119,14 +118,66 @@ class Embedder:
                 found[phrase] += (word,)
         return found
 
+    def _compose_block(self, batch: Batch, composer: str, timings: Timings) -> Floats:
+        whole, words = layout_of(batch.lengths), self.vocabulary.read(batch.words, batch.ids)
+        if len(batch.words) == len(batch):
+            return words.vectors()
+        if composer in self._sums:
+            return _or_first_word(words.sums(whole), whole, lambda positions: words.select(positions).vectors())
+        given = self._annotations(batch)
+
+        def run(layout: Layout, words: Words, given: Ints | None) -> Floats:
+            started = perf_counter()
+            analysis = self._analyse(layout, words, given)
+            timings.parse += perf_counter() - started
+            return apply(self.composers[composer], analysis)
+
+        if len(batch.words) <= _RUN_WORDS:
+            return run(whole, words, given)
+        composed = np.empty((len(batch), self.dim), np.float32)
+        for phrases in whole.runs_by_length(_RUN_WORDS):  # the parser pads each phrase to the longest beside it
+            layout, positions = whole.select(phrases)
+            composed[phrases] = run(layout, words.select(positions), None if given is None else given[:, positions])
+        return composed
+
+    def _annotations(self, batch: Batch) -> Ints | None:
+        """Each word's tag, head (as a position in its phrase) and relation as the caller gave them, or else -1."""
+        if not batch.annotated:
+            return None
+        given = np.full((3, len(batch.words)), -1)
+        for i, (_, tags, arcs) in batch.annotated.items():
+            span = slice(*batch.offsets[i : i + 2])
+            if tags:
+                given[0, span] = [self.tags.find(tag) for tag in tags]
+            if arcs:
+                given[1, span] = arcs.heads
+                given[2, span] = [self.relations.find(relation) for relation in arcs.relations]
+        return given
+
+    def _analyse(self, layout: Layout, words: Words, given: Ints | None) -> Analysis:
+        """What the caller gave overrules the parser, which is not run if that is everything."""
+        vectors = words.vectors()
+        if given is None or given.min() < 0:
+            forest = self._parser.parse(layout, words, vectors)
+            if given is None:
+                return Analysis(forest, vectors)
+            given = np.where(given < 0, [forest.tags, forest.heads - layout.starts, forest.relations], given)
+        tags, heads, relations = given
+        return Analysis(Forest(layout, words.vocabulary_ids, tags, heads + layout.starts, relations), vectors)
+
 
 def apply(run: Callable[[Forest, Floats], Floats], analysis: Analysis) -> Floats:
     """Compose, except that a lone word is its own row, and so is a phrase whose words cancel out."""
     forest, vectors = analysis
-    layout = forest.layout
     if len(vectors) == len(forest):
         return vectors
     composed = run(forest, vectors)
-    plain = ((layout.lengths == 1) | (norms(composed)[:, 0] < 1e-9)).nonzero()[0]
-    composed[plain] = vectors[layout.offsets[plain]]
+    composed[forest.layout.lengths == 1] = 0
+    return _or_first_word(composed, forest.layout, vectors.__getitem__)
+
+
+def _or_first_word(composed: Floats, layout: Layout, vectors_at: Callable[[Ints], Floats]) -> Floats:
+    """In place of each vector that has no length."""
+    if len(empty := (np.vecdot(composed, composed) < 1e-18).nonzero()[0]):
+        composed[empty] = vectors_at(layout.offsets[empty])
     return composed

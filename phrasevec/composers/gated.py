@@ -20,8 +20,6 @@ def roles(forest: Forest, inventory: Inventory) -> Ints:
 
 
 class GatedRunner:
-    needs_parse = True
-
     def __init__(self, graph: bytes, inventory: Inventory, word_rows: QuantisedRows | None) -> None:
         self._graph = WordGraph(graph, word_rows)
         self._inventory = inventory

@@ -15,10 +15,13 @@ from phrasevec.text.forest import Forest
 class Runner(Protocol):
     """Runs an exported composer. Any number of threads may call one at once."""
 
-    needs_parse: bool  # if not, it reads no tags, heads or relations, and the parser is skipped
-
     def __call__(self, forest: Forest, vectors: Floats) -> Floats:
         """From a vector for each word, which it leaves unchanged, to a new array with one for each phrase."""
+
+
+def is_plain_sum(composer: ExportedComposer) -> bool:
+    """A weighted sum with no features has nothing to learn, so its weights are all 1. It needs no parse."""
+    return isinstance(composer.spec, WeightedSumSpec) and not composer.spec.templates
 
 
 def runner_for(composer: ExportedComposer, inventory: Inventory, word_rows: QuantisedRows | None = None) -> Runner:

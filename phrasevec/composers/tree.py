@@ -8,8 +8,6 @@ from phrasevec.text.forest import Forest
 
 
 class TreeRunner:
-    needs_parse = True
-
     def __init__(self, graph: bytes, keys: Ints, keyed_by: KeyedBy, inventory: Inventory) -> None:
         self._graph = Graph(graph)
         self._table = KeyTable(keys)

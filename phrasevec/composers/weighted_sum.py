@@ -16,7 +16,6 @@ class WeightedSumRunner:
         self._graph = Graph(graph)
         self._table = KeyTable(keys)
         self._features = Features(templates, inventory)
-        self.needs_parse = bool(templates)
 
     def __call__(self, forest: Forest, vectors: Floats) -> Floats:
         (composed,) = self._graph(

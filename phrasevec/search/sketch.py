@@ -1,15 +1,11 @@
 """Rows cut down to their main directions and to int8: quick to scan, and close enough for a short list."""
 
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from phrasevec.arrays import Bools, Floats, Ints, norms
-from phrasevec.runtime.graph import Graph
-
-SCAN_GRAPH = Path(__file__).with_name("scan.onnx")
+from phrasevec.runtime.kernels import integer_product
 
 _KEPT_VARIANCE = 0.75
 _LEAST_KEPT = 0.625  # of the dimensions: in a list on one subject, the weak ones hold the rare words
@@ -18,11 +14,6 @@ _ROWS_AT_ONCE = 4096
 # Queries get seven bits: with eight, AVX2's unsigned-by-signed products saturate.
 _QUERY_RANGE = 63
 _BARRED = np.iinfo(np.int32).min
-
-
-@cache
-def _scan() -> Graph:
-    return Graph(SCAN_GRAPH.read_bytes())
 
 
 class Sketch:
@@ -51,7 +42,7 @@ class Sketch:
         coded = (projected + (_QUERY_RANGE + 0.5)).astype(np.uint8)
         owners, found, floors = [], [], None
         for rows, codes in zip(self._blocks, self._codes, strict=True):
-            (scores,) = _scan()(queries=coded, codes=codes)
+            scores = integer_product(coded, codes)
             if allowed is not None:
                 np.copyto(scores, _BARRED, where=~allowed[rows])
             if floors is None:

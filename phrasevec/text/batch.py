@@ -7,9 +7,8 @@ from typing import Self
 
 from phrasevec.text.phrase import Phrase
 
-# onnxruntime keeps the memory of its largest batch, so what runs at once is bounded.
-BATCH_WORDS = 1536
-BATCH_ARCS = 32 * BATCH_WORDS
+SLICE_WORDS = 1536  # about ten milliseconds of work
+ARCS_A_WORD = 32  # the parser scores an arc to each word of the longest phrase, so long phrases get smaller slices
 
 
 class Batch:
@@ -54,12 +53,12 @@ class Batch:
         for i, start in enumerate(self.offsets[:-1]):
             yield self.annotated.get(i) or Phrase(self.words[start : start + self.lengths[i]])
 
-    def slices(self, most_words: int = BATCH_WORDS) -> Iterator[slice]:
+    def slices(self, most_words: int = SLICE_WORDS) -> Iterator[slice]:
         """Runs of phrases, bounded in words and in the arcs that the parser scores for them."""
         start = 0
         while start < len(self.lengths):
             stop = self._end(start, most_words)
-            stop = min(stop, self._end(start, BATCH_ARCS // max(self.lengths[start:stop])))
+            stop = min(stop, self._end(start, ARCS_A_WORD * most_words // max(self.lengths[start:stop])))
             yield slice(start, stop)
             start = stop
 

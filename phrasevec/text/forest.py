@@ -54,6 +54,13 @@ class Layout:
         lengths = self.lengths[phrases]
         return Layout(lengths), ranges(self.offsets[phrases], lengths)
 
+    def runs_by_length(self, words: int) -> list[Ints]:
+        """The phrases from shortest to longest, in runs of about so many words."""
+        order = self.lengths.argsort(kind="stable")
+        total = int(self.offsets[-1])
+        cuts = np.linspace(0, total, -(-total // words) + 1)[1:-1]
+        return [run for run in np.split(order, self.lengths[order].cumsum().searchsorted(cuts)) if len(run)]
+
     def previous(self, values: Ints, edge: int) -> Ints:
         return np.where(self.positions > 0, values[self.before], edge)
 

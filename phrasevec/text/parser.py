@@ -9,6 +9,7 @@ from phrasevec.arrays import Floats, Ints
 from phrasevec.runtime.word_graph import WordGraph
 from phrasevec.text.forest import PLACES, Forest, Layout
 from phrasevec.text.vocabulary import Vocabulary
+from phrasevec.text.words import Words
 
 # Each word picks one row from each of these sections of the parser's embedding table.
 COMMON_WORDS = 8000
@@ -43,12 +44,12 @@ class Parser:
 
     def __init__(self, graph: bytes, vocabulary: Vocabulary) -> None:
         self._graph = WordGraph(graph, vocabulary.rows)
-        self._unknown = vocabulary.unknown
-        self._endings = np.append(ending_ids(vocabulary.words), 0)
+        self._endings = ending_ids(vocabulary.words)
 
-    def parse(self, layout: Layout, forms: Sequence[str], words: Ints, vectors: Floats) -> Forest:
-        endings = self._endings[words]
-        if missing := (words == self._unknown).nonzero()[0].tolist():
-            endings[missing] = ending_ids([forms[i] for i in missing])
-        tags, heads, relations = self._graph(words, vectors, **parser_inputs(layout, words, endings))
-        return Forest(layout, words, tags, heads, relations)
+    def parse(self, layout: Layout, words: Words, vectors: Floats) -> Forest:
+        ids, endings = words.vocabulary_ids, self._endings.take(words.ids, mode="clip")
+        if words.unknown_forms:
+            positions, places = words.unknown()
+            endings[positions] = ending_ids([words.unknown_forms[place] for place in places.tolist()])
+        tags, heads, relations = self._graph(ids, vectors, **parser_inputs(layout, ids, endings))
+        return Forest(layout, ids, tags, heads, relations)

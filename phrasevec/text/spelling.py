@@ -6,6 +6,7 @@ import unicodedata
 import numpy as np
 
 from phrasevec.arrays import Floats, Ints, QuantisedRows, unit
+from phrasevec.runtime.kernels import sum_rows
 from phrasevec.text.hashing import Spellings, buckets
 
 GRAM_SIZES = np.array([3, 4])
@@ -36,9 +37,10 @@ def identities(spellings: Spellings, dim: int) -> Floats:
 
 def spelling_vectors(spellings: Spellings, table: QuantisedRows) -> Floats:
     owners, rows = grams(spellings, len(table))
-    sums = np.zeros((len(spellings.starts), table.codes.shape[1]), np.float32)
-    for start in range(0, len(rows), _GRAMS_AT_ONCE):
-        part = slice(start, start + _GRAMS_AT_ONCE)
-        firsts = np.flatnonzero(np.diff(owners[part], prepend=-1))
-        sums[owners[part][firsts]] += np.add.reduceat(table[rows[part]], firsts)
+    count = len(spellings.starts)
+    sums = sum_rows(table, rows[:_GRAMS_AT_ONCE], owners[:_GRAMS_AT_ONCE], count)
+    for start in range(_GRAMS_AT_ONCE, len(rows), _GRAMS_AT_ONCE):
+        some = owners[start : start + _GRAMS_AT_ONCE]
+        first, end = some[0], some[-1] + 1
+        sums[first:end] += sum_rows(table, rows[start : start + _GRAMS_AT_ONCE], some - first, end - first)
     return unit(sums)

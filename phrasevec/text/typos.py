@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phrasevec.arrays import Ints
 from phrasevec.text.hashing import Hashes, Spellings
@@ -13,6 +14,7 @@ COMMON_WORDS = 40_000
 _MISSED, _SWAPPED, _ADDED, _CHANGED = 1, 2, 10, 10
 # Added to a hash, these keep the index's three kinds of entry apart. The last is followed by one for each place.
 _WHOLE, _GAP_ANYWHERE, _GAP_AT = 0, 1, 2
+_FILTER_BITS = 23
 
 
 class TypoIndex:
@@ -30,6 +32,9 @@ class TypoIndex:
         order = np.lexsort((owners, hashes))
         self._hashes = np.append(hashes[order], np.iinfo(np.uint64).max)
         self._words = np.append(owners[order], self.none)
+        # Most hashes are in no entry, and a bit says so at a tenth of the cost of a search.
+        self._filter = np.zeros(2**_FILTER_BITS // 8, np.uint8)
+        np.bitwise_or.at(self._filter, *_filter_bits(hashes))
 
     def intended(self, spellings: Spellings, words: Sequence[str]) -> Ints:
         """For each word, the likeliest known word one edit away, or `none`."""
@@ -37,13 +42,21 @@ class TypoIndex:
         changed = rests + places + _GAP_AT
         hashes = np.concatenate([wholes + _GAP_ANYWHERE, changed + 1, rests + _WHOLE, changed])
         costs = np.repeat([_MISSED, _SWAPPED, _ADDED, _CHANGED], [len(typed), *[len(cut)] * 3])
-        entries = self._hashes.searchsorted(hashes)
-        found = self._hashes[entries] == hashes
-        owners, ids = np.concatenate([typed, cut, cut, cut])[found], self._words[entries[found]]
+        byte, bit = _filter_bits(hashes)
+        likely = (self._filter[byte] & bit).nonzero()[0]
+        entries = self._hashes.searchsorted(hashes[likely])
+        is_entry = self._hashes[entries] == hashes[likely]
+        found = likely[is_entry]
+        owners, ids = np.concatenate([typed, cut, cut, cut])[found], self._words[entries[is_entry]]
         order = np.argsort(-ids * costs[found], kind="stable")  # so that the cheapest is written last
         best = np.full(len(words), self.none)
         best[owners[order]] = ids[order]
         return best
+
+
+def _filter_bits(hashes: Hashes) -> tuple[Ints, NDArray[np.uint8]]:
+    slots = (hashes >> np.uint64(64 - _FILTER_BITS)).view(np.int64)
+    return slots >> 3, (1 << (slots & 7)).astype(np.uint8)
 
 
 def _variants(spellings: Spellings, words: Sequence[str]) -> tuple[Ints, Hashes, Ints, Hashes, Hashes]:

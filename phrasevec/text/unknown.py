@@ -43,8 +43,11 @@ class UnknownWords:
         ids = self._ids
         if (meant := ids.get(word, correction)) != self._typos.none:
             return meant, _INTENDED_WEIGHT, 0, 0
-        sizes = range(min(len(word) - 1, _LONGEST_PIECE), _SHORTEST_PIECE - 1, -1) if word.isalpha() else ()
-        start = next((word[:size] for size in sizes if word[:size] in ids), "")
-        end = next((word[-size:] for size in sizes if word[-size:] in ids), "")
+        start = end = ""
+        for size in range(min(len(word) - 1, _LONGEST_PIECE), _SHORTEST_PIECE - 1, -1) if word.isalpha() else ():
+            if not start and word[:size] in ids:
+                start = word[:size]
+            if not end and word[-size:] in ids:
+                end = word[-size:]
         a_letter = _PIECES_WEIGHT / len(word)
         return ids.get(start, 0), a_letter * len(start), ids.get(end, 0), a_letter * len(end)

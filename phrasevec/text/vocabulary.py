@@ -7,6 +7,7 @@ import numpy as np
 
 from phrasevec.arrays import Floats, Ints, QuantisedRows
 from phrasevec.text.unknown import UnknownWords
+from phrasevec.text.words import Words
 
 
 class Vocabulary:
@@ -33,8 +34,14 @@ class Vocabulary:
     def ids(self, words: Iterable[str]) -> Ints:
         return np.array(self.look_up(words), np.int64)
 
-    def vectors(self, words: Sequence[str], ids: Ints) -> Floats:
-        vectors = self.rows[np.minimum(ids, self.unknown - 1)]
-        if missing := (ids == self.unknown).nonzero()[0].tolist():
-            vectors[missing] = self._unknown_words.vectors([words[i] for i in missing])
-        return vectors
+    def read(self, forms: Sequence[str], ids: Sequence[int] | Ints) -> Words:
+        """`ids` are those of the forms."""
+        numbered = np.array(ids, np.int64)
+        if not (missing := (numbered == self.unknown).nonzero()[0].tolist()):
+            return Words(self.rows, numbered, [], np.empty((0, self.dim), np.float32))
+        numbered[missing] += np.arange(len(missing))
+        unknown_forms = [forms[i] for i in missing]
+        return Words(self.rows, numbered, unknown_forms, self._unknown_words.vectors(unknown_forms))
+
+    def vectors(self, forms: Sequence[str], ids: Ints) -> Floats:
+        return self.read(forms, ids).vectors()

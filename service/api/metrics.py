@@ -1,10 +1,9 @@
 """Prometheus metrics. No label holds a user's text or a raw path."""
 
-import numpy as np
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from phrasevec.embedder import Embedder
-from phrasevec.text.forest import Forest
+from phrasevec.embedder import Embedder, Timings
+from phrasevec.text.batch import Batch
 
 SECONDS = (0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024)
@@ -42,9 +41,9 @@ class Metrics:
         for reason in ("queue", "memory"):
             self.rejections.labels(reason)
 
-    def observe_batch(self, forest: Forest, parse_seconds: float, compose_seconds: float) -> None:
-        self._batch_phrases.observe(len(forest))
-        self._words.inc(len(forest.words))
-        self._unknown_words.inc(int(np.count_nonzero(forest.words == self._unknown)))
-        self.stage["parse"].observe(parse_seconds)
-        self.stage["compose"].observe(compose_seconds)
+    def observe_batch(self, batch: Batch, timings: Timings) -> None:
+        self._batch_phrases.observe(len(batch))
+        self._words.inc(len(batch.words))
+        self._unknown_words.inc(batch.ids.count(self._unknown))
+        self.stage["parse"].observe(timings.parse)
+        self.stage["compose"].observe(timings.compose)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from phrasevec.composers.runners import runner_for
 from phrasevec.model.folder import default_folder, read_model
 from phrasevec.runtime.graph import Graph
-from phrasevec.text.batch import BATCH_ARCS, Batch
+from phrasevec.text.batch import ARCS_A_WORD, Batch
 from phrasevec.text.parser import ending_ids, parser_inputs
 from phrasevec.text.phrase import Phrase
 
@@ -22,7 +22,7 @@ def test_slices_are_bounded_and_join_up_again(embedder, listed, most_words):
     batch = embedder.batch(listed)
     parts = [batch[part] for part in batch.slices(most_words)]
     for part in parts:
-        assert len(part) == 1 or len(part.words) <= min(most_words, BATCH_ARCS / max(part.lengths))
+        assert len(part) == 1 or len(part.words) <= min(most_words, ARCS_A_WORD * most_words / max(part.lengths))
     assert list(Batch.concatenate(parts)) == listed
 
 

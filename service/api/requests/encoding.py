@@ -1,10 +1,12 @@
 """Writing replies, and the vectors in them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress, count
 from typing import Any
 
+import numpy as np
 import orjson
-from pybase64 import b64encode_as_string
+from pybase64 import b64encode, b64encode_as_string
 from starlette.responses import Response
 
 from phrasevec.arrays import Floats
@@ -18,6 +20,23 @@ def encode_vectors(vectors: Floats, encoding: str) -> Iterable[Floats | str]:
     if encoding == "float":
         return vectors  # orjson writes the rows straight from numpy
     return map(b64encode_as_string, vectors.astype("<f4", copy=False))
+
+
+def base64_results(vectors: Floats, unknown: Sequence[Sequence[str]]) -> bytes:
+    """`list_items` of `{"vector", "unknown"}` for each row, with all the rows encoded in one call."""
+    size = 4 * vectors.shape[1]
+    padding = -size % 3
+    padded = np.zeros((len(vectors), size + padding), np.uint8)
+    padded[:, :size] = vectors.astype("<f4", copy=False).view(np.uint8)
+    width, encoded = 4 * (size + padding) // 3, b64encode(padded.data)
+    # Where the zeros were encoded, base64 has its own padding.
+    rows = np.ndarray(len(vectors), f"V{width - padding}", encoded, strides=width).tolist()
+    ending = b"=" * padding + b'","unknown":%b}'
+    pieces = [b',{"vector":"', b"", ending % b"[]"] * len(vectors)
+    pieces[0], pieces[1::3] = b'{"vector":"', rows
+    for row in compress(count(), unknown):
+        pieces[3 * row + 2] = ending % orjson.dumps(unknown[row])
+    return b"".join(pieces)
 
 
 def vector_bytes(dim: int, encoding: str) -> int:

@@ -1,7 +1,7 @@
 """From a request's phrases to the model's, within the limits."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from phrasevec.errors import InputError, excerpt, over_limit
 from phrasevec.reader import PHRASES_ONLY, Reader
@@ -9,7 +9,7 @@ from phrasevec.text.batch import Batch
 from phrasevec.text.labels import Labels
 from phrasevec.text.phrase import Arcs, Phrase, tree_fault
 from phrasevec.text.tokeniser import normalise
-from service.api.schemas.phrases import PhraseInput, Token
+from service.api.schemas.phrases import PhraseInput, Tokens
 from service.settings import Limits
 
 T = TypeVar("T")
@@ -35,24 +35,26 @@ class RequestReader:
     def read(self, inputs: Sequence[PhraseInput], param: str) -> Batch:
         """`param` names an input's place in the request, such as `phrases[{}]`."""
         limits = self._limits
-        sizes = [len(one) if isinstance(one, str) else sum(len(token.text) for token in one.tokens) for one in inputs]
+        all_text = Tokens not in set(map(type, inputs))
+        texts = cast(Sequence[str], inputs)
+        sizes = list(map(len, texts) if all_text else map(_characters, inputs))
         self._reader.check_sizes(sizes, param.format)
         self._characters += sum(sizes)
         if self._characters > limits.max_request_characters:
             raise over_limit(f"the request has {self._characters:,} characters", limits.max_request_characters, None)
         if not self._embedder.description.splits_text:
             _refuse_text(inputs, param)
-        phrases = [
-            one if isinstance(one, str) else self._from_tokens(one.tokens, param.format(i))
-            for i, one in enumerate(inputs)
-        ]
+        phrases = texts if all_text else [self._phrase(one, param.format(i)) for i, one in enumerate(inputs)]
         batch = self._reader.tokenise(phrases, param.format)
         self.tokens += len(batch.words)
         if self.tokens > limits.max_request_tokens:
             raise over_limit("the request has too many tokens", limits.max_request_tokens, None)
         return batch
 
-    def _from_tokens(self, tokens: Sequence[Token], param: str) -> Phrase:
+    def _phrase(self, given: PhraseInput, param: str) -> str | Phrase:
+        if isinstance(given, str):
+            return given
+        tokens = given.tokens
         if len(tokens) > self._limits.max_phrase_tokens:
             raise over_limit(f"{len(tokens):,} tokens", self._limits.max_phrase_tokens, param, PHRASES_ONLY)
         words = [normalise(token.text) for token in tokens]
@@ -82,6 +84,10 @@ class RequestReader:
                 used = last_resort if found == labels.unknown else excerpt(labels.names[found])
                 if (warning := f"the model has no {kind} {excerpt(name)}; it was read as {used}") not in self.warnings:
                     self.warnings.append(warning)
+
+
+def _characters(phrase: PhraseInput) -> int:
+    return len(phrase) if isinstance(phrase, str) else sum(len(token.text) for token in phrase.tokens)
 
 
 def _refuse_text(inputs: Sequence[PhraseInput], param: str) -> None:

@@ -1,20 +1,22 @@
 """POST /compose"""
 
+from collections.abc import Sequence
 from time import perf_counter
 from typing import Any
 
 import orjson
 from starlette.responses import Response
 
-from phrasevec.arrays import unit
+from phrasevec.arrays import Floats
 from phrasevec.errors import over_limit
 from phrasevec.explain import EXPLAINED_WORDS, Explanation, ablations, explanations
 from phrasevec.text.batch import Batch
 from service.api.requests.context import Context
-from service.api.requests.encoding import encode_vectors, list_items, vector_bytes
+from service.api.requests.encoding import base64_results, encode_vectors, list_items, vector_bytes
 from service.api.schemas.phrases import ComposeRequest
 
 _EXPLAINED_TOKEN_BYTES = 100
+_BULK_ROWS = 32
 
 
 async def compose(context: Context, body: ComposeRequest) -> Response:
@@ -31,19 +33,24 @@ async def compose(context: Context, body: ComposeRequest) -> Response:
     parts = []
     for part in batch.slices(EXPLAINED_WORDS) if body.explain else batch.slices():
         some = batch[part]
-        vectors = await context.service.batcher.compose(some, composer)
+        vectors = await context.service.batcher.compose(some, composer, normalize=body.normalize)
         explained = await _explain(context, some, composer) if body.explain else ()
         started = perf_counter()
-        encoded = encode_vectors(unit(vectors) if body.normalize else vectors, body.encoding)
-        results: list[dict[str, Any]] = [
-            {"vector": vector, "unknown": unknown}
-            for vector, unknown in zip(encoded, embedder.unknown(some), strict=True)
-        ]
-        for result, tokens in zip(results, explained, strict=False):
-            result["tokens"] = tokens
-        parts.append(orjson.Fragment(list_items(results)))
+        parts.append(orjson.Fragment(_results(vectors, embedder.unknown(some), explained, body.encoding)))
         context.service.metrics.stage["encode"].observe(perf_counter() - started)
     return context.reply(composer, dim=embedder.dim, results=parts)
+
+
+def _results(
+    vectors: Floats, unknown: Sequence[Sequence[str]], explained: Sequence[Explanation], encoding: str
+) -> bytes:
+    if encoding == "base64" and len(vectors) >= _BULK_ROWS and not explained:
+        return base64_results(vectors, unknown)
+    fields = zip(encode_vectors(vectors, encoding), unknown, strict=True)
+    results: list[dict[str, Any]] = [{"vector": vector, "unknown": words} for vector, words in fields]
+    for result, tokens in zip(results, explained, strict=False):
+        result["tokens"] = tokens
+    return list_items(results)
 
 
 def _work_to_explain(context: Context, batch: Batch) -> int:

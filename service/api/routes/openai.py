@@ -3,7 +3,6 @@
 import orjson
 from starlette.responses import Response
 
-from phrasevec.arrays import unit
 from service.api.errors import ApiError
 from service.api.requests.context import Context
 from service.api.requests.encoding import encode_vectors, json_response, list_items, vector_bytes
@@ -21,7 +20,7 @@ async def embeddings(context: Context, body: EmbeddingsRequest) -> Response:
     context.charge(reply_bytes=len(batch) * vector_bytes(embedder.dim, encoding))
     parts = []
     for part in batch.slices():
-        vectors = encode_vectors(unit(await context.service.batcher.compose(batch[part], composer)), encoding)
+        vectors = encode_vectors(await context.service.batcher.compose(batch[part], composer, normalize=True), encoding)
         data = [{"object": "embedding", "index": i, "embedding": one} for i, one in enumerate(vectors, part.start)]
         parts.append(orjson.Fragment(list_items(data)))
     usage = {"prompt_tokens": context.reader.tokens, "total_tokens": context.reader.tokens}

@@ -12,18 +12,21 @@ from queue import SimpleQueue
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
-from phrasevec.arrays import Floats
-from phrasevec.embedder import Embedder
-from phrasevec.text.batch import BATCH_WORDS, Batch
+from phrasevec.arrays import Floats, norms
+from phrasevec.embedder import Embedder, Timings
+from phrasevec.text.batch import SLICE_WORDS, Batch
 from service.api.metrics import Metrics
 from service.api.scheduling.admission import SMALL_WORK
 
 T = TypeVar("T")
 
+_MOST_MERGED = 3
+
 
 class _Composition(NamedTuple):
     batch: Batch
     composer: str
+    normalize: bool
 
 
 class _Job(NamedTuple):
@@ -45,10 +48,10 @@ class Batcher:
         for _ in range(threads):
             threading.Thread(target=self._work, name="inference", daemon=True).start()
 
-    def compose(self, batch: Batch, composer: str) -> asyncio.Future[Floats]:
+    def compose(self, batch: Batch, composer: str, *, normalize: bool = False) -> asyncio.Future[Floats]:
         """Queue one slice. Cancelling the future drops it, unless it has started."""
         return self._queue(
-            self._small if len(batch.words) <= SMALL_WORK else self._large, _Composition(batch, composer)
+            self._small if len(batch.words) <= SMALL_WORK else self._large, _Composition(batch, composer, normalize)
         )
 
     def call(self, function: Callable[[], T], *, small: bool = False) -> asyncio.Future[T]:
@@ -73,16 +76,23 @@ class Batcher:
         self._dispatch_due = False
         while self._idle and (self._small or self._large):
             self._small_went_last = bool(self._small) and not (self._small_went_last and self._large)
-            taken = self._take_small() if self._small_went_last else [self._large.popleft()]
+            taken = self._take_small() if self._small_went_last else self._take_large()
             if batch := [job for job in taken if not job.result.cancelled()]:
                 self._idle -= 1
                 self._batches.put(batch)
 
     def _take_small(self) -> list[_Job]:
-        batch, room = [], BATCH_WORDS
+        batch, room = [], SLICE_WORDS
         while self._small and room > 0:
             batch.append(job := self._small.popleft())
             room -= len(job.work.batch.words) if isinstance(job.work, _Composition) else SMALL_WORK
+        return batch
+
+    def _take_large(self) -> list[_Job]:
+        """A few compositions together cost less than apart, but the other threads must keep their share."""
+        batch, most = [self._large.popleft()], min(_MOST_MERGED, 1 + len(self._large) // self._threads)
+        while len(batch) < most and all(isinstance(job.work, _Composition) for job in (batch[0], self._large[0])):
+            batch.append(self._large.popleft())
         return batch
 
     def _work(self) -> None:
@@ -91,7 +101,9 @@ class Batcher:
             groups: dict[object, list[_Job]] = {}
             for job in batch:
                 self._metrics.queue_seconds.observe(started - job.queued_at)
-                shared_by = job.work.composer if isinstance(job.work, _Composition) else job.result
+                shared_by = (
+                    (job.work.composer, job.work.normalize) if isinstance(job.work, _Composition) else job.result
+                )
                 groups.setdefault(shared_by, []).append(job)
             outcomes = [outcome for jobs in groups.values() for outcome in self._attempt(jobs)]
             batch[0].result.get_loop().call_soon_threadsafe(self._deliver, outcomes)
@@ -106,8 +118,11 @@ class Batcher:
     def _run(self, works: list[Any]) -> list[Any]:
         if not isinstance(works[0], _Composition):
             return [works[0]()]
-        merged = Batch.concatenate([work.batch for work in works])
-        vectors = self._embedder.compose(merged, works[0].composer, self._metrics.observe_batch)
+        merged, timings = Batch.concatenate([work.batch for work in works]), Timings()
+        vectors = self._embedder.compose(merged, works[0].composer, timings)
+        if works[0].normalize:
+            vectors /= norms(vectors)
+        self._metrics.observe_batch(merged, timings)
         end = 0
         return [vectors[end : (end := end + len(work.batch))] for work in works]
 

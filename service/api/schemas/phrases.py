@@ -1,8 +1,8 @@
 """The requests and replies of the phrase routes."""
 
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, Discriminator, Field, Tag, model_validator
+from pydantic import BaseModel, Discriminator, Field, Tag, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 
 from phrasevec.errors import InputError
 from phrasevec.explain import ExplainedToken
@@ -33,7 +33,14 @@ PhraseInput: TypeAlias = Annotated[
         custom_error_message='a phrase is a string or {"tokens": [...]}',
     ),
 ]
-Phrases: TypeAlias = Annotated[list[PhraseInput], Field(min_length=1, fail_fast=True)]
+
+
+def _unless_all_text(given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    """A list of strings is valid as it is, and asking the discriminator about each costs more than decoding it."""
+    return given if isinstance(given, list) and set(map(type, given)) == {str} else validate(given)
+
+
+Phrases: TypeAlias = Annotated[list[PhraseInput], Field(min_length=1, fail_fast=True), WrapValidator(_unless_all_text)]
 Pair: TypeAlias = Annotated[list[PhraseInput], Field(min_length=2, max_length=2, fail_fast=True)]
 
 

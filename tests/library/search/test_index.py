@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from phrasevec.arrays import unit
+from phrasevec.runtime.kernels import kernel_file
 from phrasevec.search.index import Index
-from phrasevec.search.sketch import SCAN_GRAPH
-from training.scan_graph import scan_graph
+from training.kernel_graphs import kernel_graphs
 
 ROWS = 30_000  # enough to be searched through a sketch
 
@@ -61,5 +61,6 @@ def test_rows_that_are_all_the_same(items):
     assert hits.rows[:2].tolist() == [0, 1]
 
 
-def test_the_stored_scan_graph_is_current():
-    assert SCAN_GRAPH.read_bytes() == scan_graph()
+def test_the_stored_kernel_graphs_are_current():
+    for name, serialised in kernel_graphs().items():
+        assert kernel_file(name).read_bytes() == serialised
