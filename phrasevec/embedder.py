@@ -87,7 +87,7 @@ class Embedder:
         else:
             tokens, annotated = self.tokenise(cast(Sequence[str], phrases)), {}
         words = list(chain.from_iterable(tokens))
-        return Batch(words, self.vocabulary.look_up(words), list(map(len, tokens)), annotated)
+        return Batch(words, self.vocabulary.ids(words), list(map(len, tokens)), annotated)
 
     def embed(self, phrases: Iterable[str | Phrase], composer: str | None = None) -> Floats:
         """`compose`, for phrases that are known not to be empty."""
@@ -110,9 +110,7 @@ class Embedder:
     def unknown(self, batch: Batch) -> list[tuple[str, ...]]:
         """Each phrase's words that are outside the vocabulary, each once."""
         found: list[tuple[str, ...]] = [()] * len(batch)
-        position = -1
-        for _ in range(batch.ids.count(self.vocabulary.unknown)):
-            position = batch.ids.index(self.vocabulary.unknown, position + 1)
+        for position in (batch.ids == self.vocabulary.unknown).nonzero()[0].tolist():
             phrase, word = bisect_right(batch.offsets, position) - 1, batch.words[position]
             if word not in found[phrase]:
                 found[phrase] += (word,)

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from phrasevec.errors import excerpt
 from phrasevec.progress import say
+from phrasevec.reader import MAX_CHARACTERS, MAX_TOKENS
 from phrasevec.tables.reading import SAMPLE_LINES, Row, TableError, find_separator, read_lines, split_rows
 from phrasevec.text.tokeniser import tokenise
-from service.settings import Limits
 from training.evaluation.benchmarks import RatedPair
 from training.pair_columns import NUMBER, PairTable, to_number
 
-_LIMITS = Limits()
 _ANSWERS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -55,10 +54,10 @@ def _rows(path: Path) -> list[Row]:
 
 def _phrase(table: PairTable, row: Row, column: int, path: Path) -> str:
     text = row.cells[column]
-    if len(text) > _LIMITS.max_phrase_characters:
-        fault = f"has {len(text):,} characters, but a phrase has at most {_LIMITS.max_phrase_characters:,}"
-    elif (length := len(tokenise(text))) > _LIMITS.max_phrase_tokens:
-        fault = f"has {length:,} tokens, but a phrase has at most {_LIMITS.max_phrase_tokens:,}"
+    if len(text) > MAX_CHARACTERS:
+        fault = f"has {len(text):,} characters, but a phrase has at most {MAX_CHARACTERS:,}"
+    elif (length := len(tokenise(text))) > MAX_TOKENS:
+        fault = f"has {length:,} tokens, but a phrase has at most {MAX_TOKENS:,}"
     elif not length:
         fault = "has no phrase; fill it in or remove the row"
     else:

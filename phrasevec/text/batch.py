@@ -5,6 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, chain
 from typing import Self
 
+import numpy as np
+
+from phrasevec.arrays import Ints
 from phrasevec.text.phrase import Phrase
 
 SLICE_WORDS = 1536  # about ten milliseconds of work
@@ -12,17 +15,14 @@ ARCS_A_WORD = 32  # the parser scores an arc to each word of the longest phrase,
 
 
 class Batch:
-    """Any number of phrases, none empty, whose words were looked up in one vocabulary. It is never changed.
-
-    These are lists, not arrays: most requests hold one phrase, and lists are far cheaper to make and to join.
-    """
+    """Any number of phrases, none empty, whose words were looked up in one vocabulary. It is never changed."""
 
     __slots__ = "annotated", "ids", "lengths", "offsets", "words"
 
-    def __init__(self, words: list[str], ids: list[int], lengths: list[int], annotated: Mapping[int, Phrase]) -> None:
+    def __init__(self, words: list[str], ids: Ints, lengths: list[int], annotated: Mapping[int, Phrase]) -> None:
         self.words = words
         self.ids = ids
-        self.lengths = lengths
+        self.lengths = lengths  # a list: most requests hold one phrase, for which an array costs more than it saves
         self.offsets = list(accumulate(lengths, initial=0))
         self.annotated = annotated  # by position, the phrases that came with tags or arcs
 
@@ -33,7 +33,7 @@ class Batch:
         starts = accumulate(map(len, batches), initial=0)
         return cls(
             list(chain.from_iterable([batch.words for batch in batches])),
-            list(chain.from_iterable([batch.ids for batch in batches])),
+            np.concatenate([batch.ids for batch in batches]),
             list(chain.from_iterable([batch.lengths for batch in batches])),
             {start + i: one for start, some in zip(starts, batches, strict=False) for i, one in some.annotated.items()},
         )

@@ -1,6 +1,6 @@
 """From word forms to ids and vectors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import repeat
 
 import numpy as np
@@ -28,19 +28,16 @@ class Vocabulary:
     def find(self, word: str) -> int | None:
         return self._ids.get(word)
 
-    def look_up(self, words: Iterable[str]) -> list[int]:
-        return list(map(self._ids.get, words, repeat(self.unknown)))
+    def ids(self, words: Sequence[str]) -> Ints:
+        return np.fromiter(map(self._ids.get, words, repeat(self.unknown)), np.int64, len(words))
 
-    def ids(self, words: Iterable[str]) -> Ints:
-        return np.array(self.look_up(words), np.int64)
-
-    def read(self, forms: Sequence[str], ids: Sequence[int] | Ints) -> Words:
+    def read(self, forms: Sequence[str], ids: Ints) -> Words:
         """`ids` are those of the forms."""
-        numbered = np.array(ids, np.int64)
-        if not (missing := (numbered == self.unknown).nonzero()[0].tolist()):
-            return Words(self.rows, numbered, [], np.empty((0, self.dim), np.float32))
+        if not len(missing := (ids == self.unknown).nonzero()[0]):
+            return Words(self.rows, ids, [], np.empty((0, self.dim), np.float32))
+        numbered = ids.copy()
         numbered[missing] += np.arange(len(missing))
-        unknown_forms = [forms[i] for i in missing]
+        unknown_forms = [forms[i] for i in missing.tolist()]
         return Words(self.rows, numbered, unknown_forms, self._unknown_words.vectors(unknown_forms))
 
     def vectors(self, forms: Sequence[str], ids: Ints) -> Floats:

@@ -1,5 +1,6 @@
 """Prometheus metrics. No label holds a user's text or a raw path."""
 
+import numpy as np
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from phrasevec.embedder import Embedder, Timings
@@ -44,6 +45,6 @@ class Metrics:
     def observe_batch(self, batch: Batch, timings: Timings) -> None:
         self._batch_phrases.observe(len(batch))
         self._words.inc(len(batch.words))
-        self._unknown_words.inc(batch.ids.count(self._unknown))
+        self._unknown_words.inc(int(np.count_nonzero(batch.ids == self._unknown)))
         self.stage["parse"].observe(timings.parse)
         self.stage["compose"].observe(timings.compose)

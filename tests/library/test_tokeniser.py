@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phrasevec.text.tokeniser import normalise, tokenise
+from phrasevec.text.tokeniser import normalise, tokenise, tokenise_all
 
 # Letters whose case or normal form is awkward, beside the marks that the rules look for.
 texts = (
@@ -71,3 +71,8 @@ def test_a_token_sent_back_is_the_same_word(text):
 @given(st.text(string.printable, max_size=20) | st.text("ants'.,+#1 ", max_size=12))
 def test_ascii_text_splits_the_same_beside_other_scripts(text):
     assert tokenise(f"{text} é") == [*tokenise(text), "é"]
+
+
+@given(st.lists(texts, max_size=5))
+def test_many_texts_are_split_as_each_is_alone(listed):
+    assert tokenise_all(listed) == list(map(tokenise, listed))

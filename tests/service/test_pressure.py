@@ -96,7 +96,7 @@ def test_a_failure_spares_its_batch_mates(embedder):
 
     async def together():
         batcher = Batcher(embedder, Metrics(embedder), threads=1)
-        jobs = [batcher.compose(embedder.batch([phrase]), "add") for phrase in (sound, broken, sound)]
+        jobs = [batcher.compose(embedder.batch([phrase]), "gated") for phrase in (sound, broken, sound)]
         try:
             return await asyncio.gather(*jobs, return_exceptions=True)
         finally:
@@ -104,7 +104,7 @@ def test_a_failure_spares_its_batch_mates(embedder):
 
     first, failure, last = asyncio.run(together())
     assert isinstance(failure, ValueError)
-    np.testing.assert_allclose([first, last], [embedder.embed([sound], "add")] * 2)
+    np.testing.assert_allclose([first, last], [embedder.embed([sound], "gated")] * 2)
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,7 @@ def parse_all(parser: Parser, vocabulary: Vocabulary, phrases: Sequence[Sequence
     for start in range(0, len(phrases), 512):
         part = phrases[start : start + 512]
         forms = [word for phrase in part for word in phrase]
-        words = vocabulary.read(forms, vocabulary.look_up(forms))
+        words = vocabulary.read(forms, vocabulary.ids(forms))
         parts.append(parser.parse(Layout([len(phrase) for phrase in part]), words, words.vectors()))
     layout = Layout([len(phrase) for phrase in phrases])
     columns = [(part.words, part.tags, part.heads - part.layout.starts, part.relations) for part in parts]

@@ -10,12 +10,12 @@ from phrasevec.arrays import Floats, Ints
 from phrasevec.errors import UserError, excerpt
 from phrasevec.model.manifest import Description
 from phrasevec.progress import say
+from phrasevec.reader import MAX_TOKENS
 from phrasevec.tables.header import positions, title_rows
 from phrasevec.tables.reading import TableError, read_rows
 from phrasevec.text.forest import Forest
 from phrasevec.text.parser import Parser
 from phrasevec.text.vocabulary import Vocabulary
-from service.settings import Limits
 from training.corpus.held_out import HeldOut
 from training.evaluation.served import words_of
 from training.pairs import read_pairs
@@ -26,7 +26,6 @@ Pair = tuple[str, str]
 
 _ASIDES = ("id", "note", "notes", "comment", "comments", "status", "source", "date")
 RIVAL_WORDS = 10_000
-_LONGEST = Limits().max_phrase_tokens
 
 
 class Labelled(NamedTuple):
@@ -90,7 +89,7 @@ def parse_tasks(
     rows: dict[tuple[str, ...], int] = {words: row for row, words in enumerate(rivals)}
 
     def usable(words: tuple[str, ...]) -> bool:
-        return 0 < len(words) <= _LONGEST and all(word in vocabulary for word in words) and words not in held_out
+        return 0 < len(words) <= MAX_TOKENS and all(word in vocabulary for word in words) and words not in held_out
 
     def find(*texts: str) -> list[int]:
         """The rows of both texts, or of neither."""

@@ -19,7 +19,9 @@ def _check_name(name: str) -> str:
 
 
 CollectionName: TypeAlias = Annotated[
-    str, Path(json_schema_extra={"pattern": NAME_PATTERN}, examples=["jobs"]), AfterValidator(_check_name)
+    str,
+    Path(json_schema_extra={"pattern": NAME_PATTERN}, openapi_examples={"jobs": {"value": "jobs"}}),
+    AfterValidator(_check_name),
 ]
 
 

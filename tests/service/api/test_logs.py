@@ -58,7 +58,7 @@ def test_a_fault_is_logged_under_its_id_and_an_unread_log_stops_nothing(tmp_path
         try:
             url = re.search(r"http://[\d.:]+", process.stderr.readline())[0]
             with httpx.Client(base_url=url, trust_env=False, timeout=30) as client:
-                replies = [client.post("/compose", json={"phrases": ["private"]}) for _ in range(100)]
+                replies = [client.post("/compose", json={"phrases": ["private"]}) for _ in range(200)]
             process.terminate()
             text = process.stderr.read()
         finally:
