@@ -29,27 +29,13 @@ async def receive_body(scope: Scope, receive: Receive, reservation: Reservation,
         _check_headers(headers)
     _check_size(declared, limits)
     reservation.admit(declared)
-    chunks, size, more = [], 0, True
-    loop, deadline = asyncio.get_running_loop(), asyncio.timeout(None)
-    due = loop.time() + limits.body_seconds
-
-    def when_slow() -> None:
-        """A slow upload keeps its memory until it is due, but not its place in the queue."""
-        reservation.release_work()
-        deadline.reschedule(due)
-
-    slow = loop.call_later(min(_SLOW_SECONDS, limits.body_seconds), when_slow)
+    if scope.get("has_arrived"):
+        return await _read(receive, declared, reservation, limits)
+    # A slow upload keeps its memory until it is due, but not its place in the queue.
+    slow = asyncio.get_running_loop().call_later(_SLOW_SECONDS, reservation.release_work)
     try:
-        async with deadline:
-            while more:
-                event = await receive()
-                if event["type"] == "http.disconnect":
-                    raise ClientDisconnect
-                chunks.append(chunk := event["body"])
-                more = event["more_body"]
-                if (size := size + len(chunk)) > declared:
-                    _check_size(size, limits)
-                    reservation.hold(len(chunk))
+        async with asyncio.timeout(limits.body_seconds):
+            return await _read(receive, declared, reservation, limits)
     except TimeoutError:
         message = (
             f"the body did not arrive within {limits.body_seconds:g} seconds; send it faster or in smaller requests"
@@ -57,7 +43,20 @@ async def receive_body(scope: Scope, receive: Receive, reservation: Reservation,
         raise ApiError(408, "body_timeout", message, headers={"Connection": "close"}) from None
     finally:
         slow.cancel()
-    return b"".join(chunks)
+
+
+async def _read(receive: Receive, declared: int, reservation: Reservation, limits: Limits) -> bytes:
+    chunks, size = [], 0
+    while True:
+        event = await receive()
+        if event["type"] == "http.disconnect":
+            raise ClientDisconnect
+        chunks.append(chunk := event["body"])
+        if (size := size + len(chunk)) > declared:
+            _check_size(size, limits)
+            reservation.hold(len(chunk))
+        if not event["more_body"]:
+            return b"".join(chunks)
 
 
 def parse_body(body: bytes, schema: type[Body], limits: Limits) -> Body:
