@@ -1,7 +1,7 @@
-"""Phrase embeddings, composed from word vectors.
+"""Match one list to another, find duplicates, and embed phrases.
 
     model = phrasevec.load()
-    model.similarity("vast amount", ["large quantity", "tax credit"])
+    model.match(["Norvale Ltd"], ["Corvale Ltd", "Norvale Limited"])
 
 The names in `__all__` are stable. The modules below this package are internal.
 """
@@ -13,6 +13,6 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 from phrasevec.errors import InputError, ModelError
 from phrasevec.explain import ExplainedToken
-from phrasevec.interface import Model, Neighbor, load
+from phrasevec.interface import MatchRecord, Model, Neighbor, load
 
-__all__ = ["ExplainedToken", "InputError", "Model", "ModelError", "Neighbor", "load"]
+__all__ = ["ExplainedToken", "InputError", "MatchRecord", "Model", "ModelError", "Neighbor", "load"]

@@ -1,7 +1,6 @@
 """A caller's texts, in any iterable, read a chunk at a time so that memory stays bounded."""
 
-import math
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import islice
 from numbers import Real
 from typing import NamedTuple, TypeVar
@@ -33,9 +32,10 @@ def read_column(values: Iterable[object], argument: str, doing: str, progress: b
     """`argument` names the column in errors, and `doing` names the work on the progress bar."""
     if isinstance(values, str):
         values = [values]
-    if len(getattr(values, "shape", ())) > 1:  # a data frame would yield the names of its columns
+    dimensions = len(getattr(values, "shape", [0]))
+    if dimensions > 1 or isinstance(values, Mapping):  # these would yield the names of their columns
         raise InputError("this is a table; give one of its columns", param=argument)
-    if isinstance(values, bytes) or not isinstance(values, Iterable):
+    if not dimensions or isinstance(values, bytes) or not isinstance(values, Iterable):
         raise InputError(f"expected a string or an iterable of strings, not {type(values).__name__}", param=argument)
     start = 0
     for some in chunks(track(values, doing, len(values) if isinstance(values, Sized) else None, shown=progress)):
@@ -54,9 +54,9 @@ def _text(value: object, argument: str, position: int) -> str:
     except UnicodeEncodeError:
         cause = "the text holds a lone surrogate; read its file with the right encoding"
         raise InputError(cause, param=f"{argument}[{position}]") from None
-    return value
+    return str(value)  # numpy's strings are a subclass
 
 
 def _is_missing(value: object) -> bool:
     """None, NaN, or pandas's NA, which is known by name so that pandas need not be imported."""
-    return value is None or (isinstance(value, Real) and math.isnan(value)) or type(value).__name__ == "NAType"
+    return value is None or (isinstance(value, Real) and value != value) or type(value).__name__ == "NAType"

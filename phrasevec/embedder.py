@@ -73,8 +73,8 @@ class Embedder:
         """The composer's name, once it is known to be one of this model's."""
         if composer is None:
             return self.description.default_composer
-        if composer not in self.composers:
-            message = f"this model has no composer {excerpt(composer)}; choose from {', '.join(self.composers)}"
+        if not isinstance(composer, str) or composer not in self.composers:
+            message = f"this model has no composer {excerpt(str(composer))}; choose from {', '.join(self.composers)}"
             raise InputError(message, param="composer", code="unknown_composer")
         return composer
 
@@ -128,7 +128,7 @@ class Embedder:
             started = perf_counter()
             analysis = self._analyse(layout, words, given)
             timings.parse += perf_counter() - started
-            return apply(self.composers[composer], analysis)
+            return compose_analysis(self.composers[composer], analysis)
 
         if len(batch.words) <= _RUN_WORDS:
             return run(whole, words, given)
@@ -164,7 +164,7 @@ class Embedder:
         return Analysis(Forest(layout, words.vocabulary_ids, tags, heads + layout.starts, relations), vectors)
 
 
-def apply(run: Callable[[Forest, Floats], Floats], analysis: Analysis) -> Floats:
+def compose_analysis(run: Callable[[Forest, Floats], Floats], analysis: Analysis) -> Floats:
     """Compose, except that a lone word is its own row, and so is a phrase whose words cancel out."""
     forest, vectors = analysis
     if len(vectors) == len(forest):

@@ -43,6 +43,7 @@ class Limits(BaseModel):
     body_seconds: PositiveFloat = 30
     max_collections: PositiveInt = 100
     max_items: PositiveInt = 2_000_000  # of the embedded store, which holds every vector in memory
+    max_match_items: PositiveInt = 500_000  # whose spellings /match holds in memory
 
 
 class Settings(BaseSettings, Limits):
@@ -51,6 +52,7 @@ class Settings(BaseSettings, Limits):
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     model: Path | None = None
+    scorer: Path | None = None
     threads: PositiveInt = Field(default_factory=inference_threads)
     drain_seconds: NonNegativeInt = 1
     stop_seconds: PositiveInt = 20

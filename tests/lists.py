@@ -73,6 +73,10 @@ class Remote:
         results = self.server.post("/nearest", collection=self.name, queries=queries, **options)["results"]
         return [result["neighbors"] for result in results]
 
+    def match(self, queries, **options):
+        results = self.server.post("/match", collection=self.name, queries=queries, **options)["results"]
+        return [result["matches"] for result in results]
+
     def nearest(self, query, **options):
         return self.search([query], **options)[0]
 

@@ -1,6 +1,8 @@
 """The model folder: a manifest with checksums, word lists, `.npy` arrays and ONNX graphs."""
 
 import hashlib
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +23,13 @@ _LATEST_VERSIONS = {"format": FORMAT, "tokeniser": tokeniser.VERSION, **LATEST_R
 
 
 def default_folder() -> Path:
-    """The wheel carries the default model inside this package; a checkout has it beside the package."""
+    return packaged_folder("default")
+
+
+def packaged_folder(name: str) -> Path:
+    """The wheel carries models inside this package; a checkout has them beside the package."""
     package = Path(__file__).parent.parent
-    return package / "default" if (package / "default").is_dir() else package.parent / "models" / "default"
+    return package / name if (package / name).is_dir() else package.parent / "models" / name
 
 
 def write_model(model: ModelContents, folder: Path) -> None:
@@ -51,7 +57,7 @@ def write_model(model: ModelContents, folder: Path) -> None:
         format=FORMAT,
         tokeniser=tokeniser.VERSION,
         composers={name: composer.spec for name, composer in model.composers.items()},
-        files={name: _checksum(folder / name) for name in sorted([*blobs, *(f"{name}.npy" for name in arrays)])},
+        files={name: checksum(folder / name) for name in sorted([*blobs, *(f"{name}.npy" for name in arrays)])},
     )
     (folder / MANIFEST).write_bytes(manifest.model_dump_json(indent=1).encode() + b"\n")
 
@@ -59,19 +65,7 @@ def write_model(model: ModelContents, folder: Path) -> None:
 def read_model(folder: Path) -> ModelContents:
     manifest = _read_manifest(folder / MANIFEST)
 
-    def checked(name: str) -> Path:
-        path, expected = folder / name, manifest.files.get(name)
-        if expected is None:
-            raise ModelError(f"{folder / MANIFEST} does not list {name}; copy the model again")
-        if not path.is_file():
-            raise ModelError(f"{path} is missing; copy the model again")
-        found = _checksum(path)
-        if found.size != expected.size:
-            cause = "truncated" if found.size < expected.size else "changed"
-            raise ModelError(f"{path} is {cause}: {found.size:,} bytes, not {expected.size:,}; copy the model again")
-        if found != expected:
-            raise ModelError(f"{path} does not match its checksum; copy the model again")
-        return path
+    checked = partial(checked_file, folder, files=manifest.files)
 
     def array(name: str) -> NDArray[Any]:
         path = checked(f"{name}.npy")
@@ -105,6 +99,21 @@ def read_model(folder: Path) -> ModelContents:
     )
 
 
+def checked_file(folder: Path, name: str, files: Mapping[str, Checksum]) -> Path:
+    path, expected = folder / name, files.get(name)
+    if expected is None:
+        raise ModelError(f"{folder / MANIFEST} does not list {name}; copy the model again")
+    if not path.is_file():
+        raise ModelError(f"{path} is missing; copy the model again")
+    found = checksum(path)
+    if found.size != expected.size:
+        cause = "truncated" if found.size < expected.size else "changed"
+        raise ModelError(f"{path} is {cause}: {found.size:,} bytes, not {expected.size:,}; copy the model again")
+    if found != expected:
+        raise ModelError(f"{path} does not match its checksum; copy the model again")
+    return path
+
+
 def _read_manifest(path: Path) -> Manifest:
     if not path.is_file():
         raise ModelError(f"no model in {path.parent}: {MANIFEST} is missing")
@@ -124,6 +133,6 @@ def _read_manifest(path: Path) -> Manifest:
     return manifest
 
 
-def _checksum(path: Path) -> Checksum:
+def checksum(path: Path) -> Checksum:
     with path.open("rb") as file:
         return Checksum(size=path.stat().st_size, sha256=hashlib.file_digest(file, "sha256").hexdigest())

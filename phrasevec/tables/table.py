@@ -24,6 +24,10 @@ from phrasevec.tables.reading import (
 _MOST_NAMES_SHOWN = 12
 
 
+class NoSuchColumnError(TableError):
+    pass
+
+
 class Dialect(NamedTuple):
     separator: str | None = None
     has_header: bool = True
@@ -34,13 +38,17 @@ class Table:
     path: Path
     columns: list[str]
     rows: Iterator[Row]  # each as wide as `columns`; they can be read once
-    text: int = 0  # the column of phrases
+    text_columns: list[int] = field(default_factory=lambda: [0])  # together they hold the phrase
     guesses: list[str] = field(default_factory=list)  # for the user to check
+
+    def phrase(self, row: Row) -> str:
+        return " ".join([row.cells[i] for i in self.text_columns if row.cells[i]])
 
     def find(self, name: str, flag: str) -> int:
         if found := positions(self.columns, [name]):
             return found[0]
-        raise TableError(self.path, f"no column is called {excerpt(name)}; give {flag} one of {_listed(self.columns)}")
+        cause = f"no column is called {excerpt(name)}; give {flag} one of {_listed(self.columns)}"
+        raise NoSuchColumnError(self.path, cause)
 
 
 def open_table(
@@ -76,15 +84,16 @@ def open_table(
         table.guesses.append(f"the header is on line {header.line}; what is above it is left out")
     if likely and positions(columns, [likely]):
         column = column or likely
-    table.text = table.find(column, flag) if column else _only_phrase_column(table, sample, flag)
-    if len(same := positions(header.cells, [columns[table.text]])) > 1:
-        cause = f"{len(same)} columns are called {excerpt(columns[table.text])}; rename all but one"
+    chosen = table.find(column, flag) if column else _only_phrase_column(table, sample, flag)
+    table.text_columns = [chosen]
+    if len(same := positions(header.cells, [columns[chosen]])) > 1:
+        cause = f"{len(same)} columns are called {excerpt(columns[chosen])}; rename all but one"
         raise TableError(path, cause, header.line)
     if len(columns) > 1 and not column:
-        table.guesses.append(f"the phrases are in column {excerpt(columns[table.text])}")
+        table.guesses.append(f"the phrases are in column {excerpt(columns[chosen])}")
     could_be_a_row = len(columns) == 1 or any(map(str.isdigit, columns))
     if dialect.has_header and could_be_a_row and not column and not positions(columns, USUAL_NAMES):
-        name = excerpt(columns[table.text])
+        name = excerpt(columns[chosen])
         table.guesses.append(f"{name} is read as the header; if it is a phrase, give --no-header")
     return table
 

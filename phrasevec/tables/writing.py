@@ -29,6 +29,11 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(cell) else cell
 
 
+def as_written(cell: str) -> str:
+    """Undoes `as_text`."""
+    return cell[1:] if as_text(cell[1:]) == cell else cell
+
+
 def prefixed(names: Sequence[str], beside: Sequence[str], prefix: str) -> list[str]:
     """`names`, with `prefix` on those that clash with a name in `beside`."""
     clashing = set(map(normalise, beside))

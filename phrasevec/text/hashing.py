@@ -32,6 +32,12 @@ class Spellings:
         hashes: Hashes = (self._prefixes[ends] - self._prefixes[starts]) * self._inverses[starts]
         return hashes
 
+    def grams(self, sizes: Ints) -> tuple[Ints, Hashes]:
+        """Each n-gram's word and its hash, in the order of the words."""
+        room = self.ends[self.owners] - np.arange(len(self.owners))
+        starts, chosen = np.nonzero(room[:, None] >= sizes)
+        return self.owners[starts], self.stretch(starts, starts + sizes[chosen])
+
     def wholes(self) -> Hashes:
         return self.stretch(self.starts, self.ends)
 

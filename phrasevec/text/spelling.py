@@ -23,9 +23,8 @@ def without_accents(word: str) -> str:
 
 def grams(spellings: Spellings, table_rows: int) -> tuple[Ints, Ints]:
     """Each n-gram's word and its row in the table, in the order of the words."""
-    room = spellings.ends[spellings.owners] - np.arange(len(spellings.owners))
-    starts, sizes = np.nonzero(room[:, None] >= GRAM_SIZES)
-    return spellings.owners[starts], buckets(spellings.stretch(starts, starts + GRAM_SIZES[sizes]), table_rows)
+    owners, hashes = spellings.grams(GRAM_SIZES)
+    return owners, buckets(hashes, table_rows)
 
 
 def identities(spellings: Spellings, dim: int) -> Floats:

@@ -9,6 +9,7 @@ import uvicorn
 
 from phrasevec.embedder import Embedder
 from phrasevec.errors import UserError
+from phrasevec.matching.matcher import Matcher
 from service.api.app import create_app
 from service.api.logs import LogWriter, log, start_logging
 from service.api.protocol import HttpProtocol
@@ -54,7 +55,9 @@ def serve(settings: Settings) -> None:
     writer = start_logging(settings)
     sys.setswitchinterval(0.001)  # or a busy thread keeps the event loop waiting 5 ms at every turn
     embedder = Embedder.load(settings.model)
-    state = State(settings, embedder, open_store(settings, embedder))
+    state = State(
+        settings, embedder, Matcher.load(embedder.vocabulary, settings.scorer), open_store(settings, embedder)
+    )
     try:
         state.store.prepare()  # before the port opens, so that no traffic waits for it
     except UnavailableError as error:

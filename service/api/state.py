@@ -3,6 +3,7 @@
 from typing import Any
 
 from phrasevec.embedder import Embedder
+from phrasevec.matching.matcher import Matcher
 from phrasevec.reader import Reader
 from phrasevec.search.lexicon import Lexicon
 from service.api.metrics import Metrics
@@ -14,10 +15,11 @@ from service.settings import Settings
 
 
 class State:
-    def __init__(self, settings: Settings, embedder: Embedder, store: Store[Any]) -> None:
+    def __init__(self, settings: Settings, embedder: Embedder, matcher: Matcher, store: Store[Any]) -> None:
         self.settings = settings
         self.embedder = embedder
         self.reader = Reader(embedder, settings.max_phrase_tokens, settings.max_phrase_characters)
+        self.matcher = matcher
         self.lexicon = Lexicon(embedder)
         self.metrics = Metrics(embedder)
         self.capacity = Capacity(settings, self.metrics)

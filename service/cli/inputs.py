@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from phrasevec.errors import UserError, excerpt
 from phrasevec.progress import say, track
+from phrasevec.tables.header import positions
 from phrasevec.tables.reading import STANDARD_INPUT, Row, place, read_lines
 from phrasevec.tables.table import Dialect, Table, open_table
 
@@ -17,13 +18,19 @@ class Entry(NamedTuple):
 
 
 def read_table(
-    path: Path, dialect: Dialect, column: str | None, flag: str = "--column", *, likely: str | None = None
+    path: Path, dialect: Dialect, columns: Sequence[str], flag: str = "--column", *, likely: Sequence[str] = ()
 ) -> Table:
-    """Open a table, and say what was guessed about it."""
-    table = open_table(path, dialect, column, flag, likely=likely)
+    """Open a table, and say what was guessed about it. With no `columns`, the `likely` ones are used if it has them."""
+    table = open_table(path, dialect, next(iter(columns), None), flag, likely=next(iter(likely), None))
+    if columns or any(positions(table.columns, [name]) for name in likely):
+        table.text_columns = list(dict.fromkeys(table.find(name, flag) for name in columns or likely))
     for guess in table.guesses:
         say(f"{place(path)}: {guess}")
     return table
+
+
+def named(column: str | None) -> list[str]:
+    return [column] if column else []
 
 
 def tracked_rows(table: Table, doing: str, out: Path | None) -> Iterator[Row]:
@@ -36,7 +43,7 @@ def tracked_rows(table: Table, doing: str, out: Path | None) -> Iterator[Row]:
 
 
 def entry_of(table: Table, row: Row) -> Entry:
-    return Entry(row.cells[table.text], place(table.path, row.line))
+    return Entry(table.phrase(row), place(table.path, row.line))
 
 
 def typed(texts: Sequence[str], noun: str) -> list[Entry]:
@@ -65,5 +72,5 @@ def typed_or_read(
         return typed(texts, noun)
     if path is None and sys.stdin.isatty():
         raise UserError(f"give a {noun} as an argument, in a file with --input, or through a pipe")
-    table = read_table(path or STANDARD_INPUT, dialect, column)
+    table = read_table(path or STANDARD_INPUT, dialect, named(column))
     return (entry_of(table, row) for row in tracked_rows(table, "Composing", out))

@@ -13,11 +13,11 @@ from typer import Argument, Option
 
 from phrasevec.errors import UserError, excerpt
 from phrasevec.progress import counted, say, track
-from phrasevec.tables.reading import TableError, place
+from phrasevec.tables.reading import Row, TableError, place
 from phrasevec.tables.table import Dialect, Table
 from phrasevec.text.tokeniser import is_blank, split_on_spaces, tokenise
 from service.cli import options
-from service.cli.inputs import read_table
+from service.cli.inputs import named, read_table
 from service.collections.metadata import check_metadata
 
 _ITEMS_AT_ONCE = 5000
@@ -53,9 +53,9 @@ def load(
     name = collection or re.sub(r"[^A-Za-z0-9_.-]+", "-", file.stem).strip("_.-")[:64]
     if not name.strip("."):
         raise UserError("name the collection with --collection")
-    table = read_table(file, Dialect(separator, not no_header), column)
+    table = read_table(file, Dialect(separator, not no_header), named(column))
     ids = None if id_column is None else table.find(id_column, "--id-column")
-    others = [i for i in range(len(table.columns)) if i not in (table.text, ids)]
+    others = [i for i in range(len(table.columns)) if i not in (*table.text_columns, ids)]
     items = _items(table, ids, [table.find(name, "--metadata") for name in metadata] if metadata else others)
 
     with connected(url, api_key) as client:
@@ -76,7 +76,7 @@ def _items(table: Table, ids: int | None, kept: Sequence[int]) -> list[_Item]:
     items: dict[str, _Item] = {}
     blanks = 0
     for line, cells in table.rows:
-        if is_blank(text := cells[table.text]):
+        if is_blank(text := table.phrase(Row(line, cells))):
             blanks += 1
             continue
         try:

@@ -1,11 +1,13 @@
 """A model in the command's own process, under the same limits on a phrase as the routes."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 from phrasevec.arrays import Floats
 from phrasevec.embedder import Embedder
 from phrasevec.errors import over_limit
+from phrasevec.matching.matcher import Matcher
 from phrasevec.reader import Reader
 from phrasevec.text.batch import Batch
 from service.cli.inputs import Entry
@@ -13,11 +15,15 @@ from service.settings import read_settings
 
 
 class LocalModel:
-    def __init__(self, folder: Path | None, composer: str | None) -> None:
-        self.limits = read_settings(model=folder)
+    def __init__(self, folder: Path | None, composer: str | None, scorer: Path | None = None) -> None:
+        self.limits = read_settings(model=folder, scorer=scorer)
         self.embedder = Embedder.load(self.limits.model)
         self.composer = self.embedder.choose(composer)
         self._reader = Reader(self.embedder, self.limits.max_phrase_tokens, self.limits.max_phrase_characters)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher.load(self.embedder.vocabulary, self.limits.scorer)
 
     def read(self, entries: Iterable[Entry]) -> Batch:
         listed = list(entries)

@@ -1,6 +1,7 @@
 """phrasevec match"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -8,19 +9,20 @@ from typer import Argument, Option
 
 from phrasevec.columns import chunks
 from phrasevec.errors import UserError
+from phrasevec.matching.lists import ListMatcher, Review, Rows
+from phrasevec.matching.matcher import Match
 from phrasevec.progress import counted, say
-from phrasevec.search.index import Hits
-from phrasevec.tables.reading import STANDARD_INPUT
-from phrasevec.tables.table import Dialect
+from phrasevec.tables.reading import STANDARD_INPUT, Row
+from phrasevec.tables.table import Dialect, Table
 from phrasevec.tables.writing import prefixed
 from phrasevec.text.tokeniser import is_blank
 from service.cli import options
-from service.cli.inputs import entry_of, read_table, tracked_rows
+from service.cli.inputs import read_table, tracked_rows
 from service.cli.local_model import LocalModel
+from service.cli.methods import LEFT_OVER_COLUMNS, choose_method, left_over
 from service.cli.outputs import check_destination, opened_table, written_score
-from service.cli.reference import Reference
-
-_PREFIX = "match_"
+from service.cli.reference import compose_rows, searchable_rows
+from service.cli.reviewed import MATCH_PREFIX, Verdict, read_verdicts, report
 
 
 def match(
@@ -28,51 +30,103 @@ def match(
     against: Annotated[Path, Option(help="The table or list to find matches in.")],
     out: options.OutTable = None,
     k: options.K = 1,
-    min_score: Annotated[float | None, options.score_floor("Leave a query unmatched below this score.")] = None,
+    min_confidence: Annotated[float | None, options.confidence_floor("Leave a query unmatched below this.")] = None,
+    min_score: Annotated[float | None, options.score_floor("Leave a query unmatched below this cosine.")] = None,
+    method: options.MatchingMethod = None,
+    reviewed: Annotated[
+        list[Path] | None, Option(help="An earlier output with a column `correct` of yes and no. Repeatable.")
+    ] = None,
+    explain: options.ExplainWords = False,
     group_by: Annotated[
         str | None, Option(help="A column of --against: keep only the best row for each of its values.")
     ] = None,
+    block_by: options.BlockBy = None,
     exclude_self: options.ExcludeSelf = False,
-    column: options.Column = None,
-    against_column: options.AgainstColumn = None,
+    column: options.Columns = None,
+    against_column: options.AgainstColumns = None,
     separator: options.Separator = None,
     no_header: options.NoHeader = False,
     folder: options.ModelFolder = None,
     composer: options.Composer = None,
+    scorer: options.ScorerFolder = None,
 ) -> None:
-    """Find each row's best matches in another file, with the score and the margin to the runner-up."""
+    """Find each row's best matches in another file, with the chance that each is right."""
     if queries == against == STANDARD_INPUT:
         raise UserError("only one of the queries and --against can be standard input")
-    check_destination(out, queries, against)
+    is_hybrid = choose_method(method, min_confidence, min_score) is options.Method.HYBRID
+    check_destination(out, queries, against, *reviewed or ())
     dialect = Dialect(separator, not no_header)
-    left = read_table(queries, dialect, column)
-    right = read_table(against, dialect, against_column, "--against-column", likely=column)
-    model = LocalModel(folder, composer)
+    left = read_table(queries, dialect, column or ())
+    right = read_table(against, dialect, against_column or (), "--against-column", likely=column or ())
+    left_block, right_block = (None if block_by is None else one.find(block_by, "--block-by") for one in (left, right))
+    model = LocalModel(folder, composer, scorer)
     model.check_k(k)
+    reference, groups = searchable_rows(right, group_by)
+    figure = "confidence" if is_hybrid else "score"
+    verdicts = [one for path in reviewed or () for one in read_verdicts(path, left, right, reference, block_by, figure)]
+    if reviewed:
+        report(verdicts, f"--min-{figure}")
 
-    figures = prefixed(["score", "margin", *["rank"] * (k > 1)], left.columns, _PREFIX)
-    added = [*prefixed(right.columns, left.columns + figures, _PREFIX), *figures]
+    output = _Output(left, right, reference, model, k, min_confidence, min_score, is_hybrid, explain)
     rows = matched = blank = 0
     with opened_table(out) as write:
-        reference = Reference(right, model, group_by)
-        write([left.columns + added])
+        listed, review = compose_rows(right, reference, model, right_block), _review(verdicts, model)
+        searched = ListMatcher(listed, model.matcher if is_hybrid else None, groups, review, exclude_self=exclude_self)
+        write([left.columns + output.added_columns()])
+        unmatched = [""] * len(output.added_columns())
         for some in chunks(tracked_rows(left, "Matching", out), max(1, 1024 // k)):
-            asked = {row.line: entry_of(left, row) for row in some if not is_blank(row.cells[left.text])}
-            texts, vectors = [entry.text for entry in asked.values()], model.compose(model.read(asked.values()))
-            found = reference.nearest(texts, vectors, k + 1, exclude_self=exclude_self)
-            matches = {
-                line: list(_matches(reference, hits, k, min_score)) for line, hits in zip(asked, found, strict=True)
-            }
-            write(row.cells + cells for row in some for cells in matches.get(row.line) or [[""] * len(added)])
-            rows += len(some)
-            matched += sum(map(bool, matches.values()))
-            blank += len(some) - len(asked)
+            asked = [row for row in some if not is_blank(left.phrase(row))]
+            found = searched.match(compose_rows(left, asked, model, left_block), k + 1)
+            added = output.added_cells(asked, found)
+            write(row.cells + cells for row in some for cells in added.get(row.line) or [unmatched])
+            rows, matched, blank = rows + len(some), matched + len(added), blank + len(some) - len(asked)
     say(f"Matched {matched:,} of {counted(rows, 'row')}" + (f"; {blank:,} had no phrase." if blank else "."))
 
 
-def _matches(reference: Reference, hits: Hits, k: int, min_score: float | None) -> Iterator[list[str]]:
-    """The margin is to the next best, whether or not that one clears the floor."""
-    scores = hits.scores.tolist()
-    for i, row in enumerate(hits.at_least(min_score).rows[:k]):
-        margin = written_score(scores[i] - scores[i + 1]) if i + 1 < len(scores) else ""
-        yield [*reference.rows[row].cells, written_score(scores[i]), margin, *[str(i + 1)] * (k > 1)]
+def _review(verdicts: Sequence[Verdict], model: LocalModel) -> Review | None:
+    if not verdicts:
+        return None
+    entries, blocks, rows, answers, _ = zip(*verdicts, strict=True)
+    return Review(Rows([entry.text for entry in entries], model.compose(model.read(entries)), blocks), rows, answers)
+
+
+@dataclass
+class _Output:
+    """The columns that are added to a query's own."""
+
+    queries: Table
+    against: Table
+    reference: Sequence[Row]
+    model: LocalModel
+    k: int
+    min_confidence: float | None
+    min_score: float | None
+    has_confidence: bool
+    explains: bool
+
+    def added_columns(self) -> list[str]:
+        own = self.queries.columns
+        figures = prefixed(["score", "margin", *["rank"] * (self.k > 1)], own, MATCH_PREFIX)
+        added = [*prefixed(self.against.columns, own + figures, MATCH_PREFIX), *figures]
+        last = ["confidence"] * self.has_confidence + LEFT_OVER_COLUMNS * self.explains
+        return added + prefixed(last, own + added, MATCH_PREFIX)
+
+    def added_cells(self, rows: Sequence[Row], found: Sequence[list[Match]]) -> dict[int, list[list[str]]]:
+        """By line, for the queries that have a match."""
+        kept = [(row, *one) for row, matches in zip(rows, found, strict=True) for one in self._kept(matches)]
+        if self.explains:
+            texts = [(self.queries.phrase(row), self.against.phrase(other)) for row, other, _ in kept]
+            for (_, _, figures), words in zip(kept, left_over(texts, self.model), strict=True):
+                figures += words
+        added: dict[int, list[list[str]]] = {}
+        for row, other, figures in kept:
+            added.setdefault(row.line, []).append(other.cells + figures)
+        return added
+
+    def _kept(self, matches: list[Match]) -> Iterator[tuple[Row, list[str]]]:
+        """The margin is to the next best, whether or not that one clears the floor."""
+        for i, one in enumerate(matches[: self.k]):
+            if one.clears(self.min_confidence, self.min_score):
+                margin = written_score(one.score - matches[i + 1].score) if i + 1 < len(matches) else ""
+                figures = [written_score(one.score), margin, *[str(i + 1)] * (self.k > 1)]
+                yield self.reference[one.row], figures + [written_score(one.confidence or 0)] * self.has_confidence

@@ -8,15 +8,16 @@ from typer import Argument, Option
 
 from phrasevec.columns import chunks
 from phrasevec.errors import UserError
+from phrasevec.search.candidates import Candidates
 from phrasevec.search.index import Hits, queries_at_once
 from phrasevec.search.lexicon import Lexicon
 from phrasevec.tables.reading import STANDARD_INPUT
 from phrasevec.tables.table import Dialect
 from service.cli import options
-from service.cli.inputs import Entry, read_table, typed_or_read
+from service.cli.inputs import Entry, named, read_table, typed_or_read
 from service.cli.local_model import LocalModel
 from service.cli.outputs import mention_unknown, opened, write_answers, write_json_lines, written_score
-from service.cli.reference import Reference
+from service.cli.reference import compose_rows, searchable_rows
 
 
 def nearest(
@@ -44,10 +45,16 @@ def nearest(
         raise UserError("only one of the queries and --against can be standard input")
     dialect = Dialect(separator, not no_header)
     entries = typed_or_read(queries, "query", file, dialect, column)
-    table = read_table(against, dialect, against_column, "--against-column", likely=column) if against else None
+    table = (
+        read_table(against, dialect, named(against_column), "--against-column", likely=named(column))
+        if against
+        else None
+    )
     model = LocalModel(folder, composer)
     model.check_k(k)
-    searched = Reference(table, model) if table else Lexicon(model.embedder)
+    searched = (
+        Candidates(*compose_rows(table, searchable_rows(table)[0], model)[:2]) if table else Lexicon(model.embedder)
+    )
 
     def answer(some: list[Entry]) -> list[dict[str, Any]]:
         texts, phrases = [entry.text for entry in some], model.read(some)

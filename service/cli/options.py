@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, TypeAlias
 
@@ -9,6 +10,11 @@ from phrasevec.tables.reading import NO_SEPARATOR
 
 _MODEL, FILES = "Model", "Reading files"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "none": NO_SEPARATOR}
+
+
+class Method(StrEnum):
+    HYBRID = "hybrid"
+    COSINE = "cosine"
 
 
 def _separator(given: str | None) -> str | None:
@@ -26,6 +32,16 @@ def _score(given: float | None) -> float | None:
     return given
 
 
+def _chance(given: float | None) -> float | None:
+    if given is not None and not 0 <= given <= 1:
+        raise BadParameter("a confidence is a chance, from 0 to 1")
+    return given
+
+
+def confidence_floor(about: str, default: float | None = None) -> object:
+    return Option(callback=_chance, help=about, show_default=default is not None and str(default))
+
+
 def score_floor(about: str) -> object:
     return Option(callback=_score, help=about)
 
@@ -35,6 +51,28 @@ ModelFolder: TypeAlias = Annotated[
 ]
 Composer: TypeAlias = Annotated[
     str | None, Option(show_default="the model's default", help="Such as dependency or add.", rich_help_panel=_MODEL)
+]
+ScorerFolder: TypeAlias = Annotated[
+    Path | None, Option(show_default="the packaged one", help="A scorer's folder.", rich_help_panel=_MODEL)
+]
+MatchingMethod: TypeAlias = Annotated[
+    Method | None,
+    Option(
+        show_default="hybrid; cosine if --min-score is the only floor", help="By meaning and spelling, or by cosine."
+    ),
+]
+BlockBy: TypeAlias = Annotated[str | None, Option(help="Compare only rows that have the same value in this column.")]
+ExplainWords: TypeAlias = Annotated[bool, Option("--explain", help="Add the words left over on each side.")]
+Columns: TypeAlias = Annotated[
+    list[str] | None,
+    Option(
+        show_default="the obvious one",
+        help="The column of phrases. Repeat it to compare several.",
+        rich_help_panel=FILES,
+    ),
+]
+AgainstColumns: TypeAlias = Annotated[
+    list[str] | None, Option(help="The columns of --against, where they differ. Repeatable.", rich_help_panel=FILES)
 ]
 Input: TypeAlias = Annotated[
     Path | None, Option("--input", "-i", help="Read phrases from a table or a .txt list; - is standard input.")

@@ -1,34 +1,32 @@
-"""A table to search, held in memory."""
+"""A table's rows, held in memory to be searched."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
-from phrasevec.arrays import Floats, stack_rows
+from phrasevec.arrays import stack_rows
 from phrasevec.columns import chunks
+from phrasevec.matching.lists import Rows
 from phrasevec.progress import counted, say, track
-from phrasevec.search.candidates import Candidates
 from phrasevec.tables.reading import Row, TableError, place
 from phrasevec.tables.table import Table
-from phrasevec.text.tokeniser import is_blank
+from phrasevec.text.tokeniser import is_blank, normalise
 from service.cli.inputs import entry_of
 from service.cli.local_model import LocalModel
 
 
-def compose_rows(table: Table, rows: Sequence[Row], model: LocalModel) -> Floats:
-    parts = chunks(track(rows, "Composing", len(rows)))
-    return stack_rows(
-        (model.compose(model.read(entry_of(table, row) for row in part)) for part in parts), model.embedder.dim
-    )
+def compose_rows(table: Table, rows: Sequence[Row], model: LocalModel, block_column: int | None = None) -> Rows:
+    entries = chunks(entry_of(table, row) for row in track(rows, "Composing", len(rows)))
+    vectors = stack_rows((model.compose(model.read(some)) for some in entries), model.embedder.dim)
+    blocks = None if block_column is None else [normalise(row.cells[block_column]) for row in rows]
+    return Rows([table.phrase(row) for row in rows], vectors, blocks)
 
 
-class Reference(Candidates):
-    def __init__(self, table: Table, model: LocalModel, group_by: str | None = None) -> None:
-        group = None if group_by is None else table.find(group_by, "--group-by")
-        every = list(table.rows)
-        self.rows = [row for row in every if not is_blank(row.cells[table.text])]
-        if not self.rows:
-            raise TableError(table.path, "there are no phrases to search")
-        if blanks := len(every) - len(self.rows):
-            say(f"{place(table.path)}: left out {counted(blanks, 'row')} with no phrase")
-        # A row with no value is a group of its own.
-        groups = None if group is None else [row.cells[group] or row.line for row in self.rows]
-        super().__init__([row.cells[table.text] for row in self.rows], compose_rows(table, self.rows, model), groups)
+def searchable_rows(table: Table, group_by: str | None = None) -> tuple[list[Row], list[Hashable] | None]:
+    """The rows that have a phrase, and their groups. A row with no value is a group of its own."""
+    group = None if group_by is None else table.find(group_by, "--group-by")
+    every = list(table.rows)
+    rows = [row for row in every if not is_blank(table.phrase(row))]
+    if not rows:
+        raise TableError(table.path, "there are no phrases to search")
+    if blanks := len(every) - len(rows):
+        say(f"{place(table.path)}: left out {counted(blanks, 'row')} with no phrase")
+    return rows, None if group is None else [row.cells[group] or row.line for row in rows]

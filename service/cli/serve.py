@@ -12,6 +12,7 @@ def serve(
     host: Annotated[str | None, Option(show_default="127.0.0.1")] = None,
     port: Annotated[int | None, Option(show_default="8000", help="0 picks a free one.")] = None,
     model: Annotated[Path | None, Option(show_default="the English model", help="A model folder.")] = None,
+    scorer: Annotated[Path | None, Option(show_default="the packaged one", help="A scorer's folder.")] = None,
     threads: Annotated[int | None, Option(show_default="the CPU quota, at most 4", help="Inference threads.")] = None,
     data_dir: Annotated[
         str | None, Option(metavar="PATH", show_default="your own data folder", help="Where collections are kept.")
@@ -33,6 +34,7 @@ def serve(
         host=host,
         port=port,
         model=model,
+        scorer=scorer,
         threads=threads,
         data_dir=data_dir,
         database_url=database_url,

@@ -26,7 +26,8 @@ def copy_collections(source: Database[Any], target: Database[Any], track: Tracke
         collections = records.collections(reader)
         for original in collections:
             copy = records.create(writer, original.name, original.composer)
-            items = track(records.every_item(reader, original, _ITEMS_AT_ONCE), original.name, original.size)
+            stored = (record.item for record in records.every_record(reader, original, _ITEMS_AT_ONCE))
+            items = track(stored, original.name, original.size)
             while some := list(islice(items, _ITEMS_AT_ONCE)):
                 copy = records.change(writer, copy, [item["id"] for item in some], some).collection
     return collections

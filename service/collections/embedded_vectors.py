@@ -1,6 +1,7 @@
 """Spaces for the embedded store: saved in SQLite, searched in memory."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -31,10 +32,12 @@ class EmbeddedVectors(VectorStorage[SqliteSession]):
         blobs = (vector.tobytes() for vector in rows.vectors.astype("<f4", copy=False))
         session.insert(space.table, _TYPES, zip(rows.serials.tolist(), rows.forms.tolist(), blobs, strict=True))
 
-    def finder(self, session: SqliteSession, collection: Collection, space: Space, search: Search) -> Finder | None:
+    def finders(
+        self, session: SqliteSession, collection: Collection, space: Space
+    ) -> Callable[[Search], Finder] | None:
         if (segments := self._held.get(space.revision)) is None:
             return None
-        return Scan(segments, search, lambda serials: {r.serial: r.item for r in with_serials(session, serials)})
+        return partial(Scan, segments, read=lambda serials: {r.serial: r.item for r in with_serials(session, serials)})
 
     def before_commit(self, session: SqliteSession, space: Space, change: Change, rows: Rows) -> None:
         held = self._held.get(space.revision)

@@ -19,14 +19,14 @@ from service.settings import DATABASE_SCHEMES, Settings
 def open_store(settings: Settings, embedder: Embedder) -> Store[Any]:
     if settings.database_url is None:
         embedded = Sqlite(settings.data_dir or _default_data_dir(), owner=True)
-        return Store(embedded, EmbeddedVectors(embedder.dim), embedder, settings.max_collections, settings.max_items)
+        return Store(embedded, EmbeddedVectors(embedder.dim), embedder, settings, settings.max_items)
     _require_extra()
     from service.collections.postgres import Postgres
     from service.collections.shared_vectors import CLIENT_PREFIX, SharedVectors
 
     shared = Postgres(settings.database_url.get_secret_value(), owner=True, client=CLIENT_PREFIX + embedder.fingerprint)
     vectors = SharedVectors(shared, embedder.dim, settings.hnsw_min_items, settings.hnsw_ef_search)
-    return Store(shared, vectors, embedder, settings.max_collections, math.inf)
+    return Store(shared, vectors, embedder, settings, math.inf)
 
 
 def open_database(place: str, *, owner: bool) -> Database[Any]:

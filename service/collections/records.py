@@ -101,11 +101,19 @@ def following(session: Session, collection: Collection, column: str, after: int,
     return sorted(_read(session, condition, after, collection.serials.stop, limit), key=attrgetter(column))
 
 
-def every_item(session: Session, collection: Collection, at_once: int) -> Iterator[Item]:
+def every_record(session: Session, collection: Collection, at_once: int) -> Iterator[Record]:
     after = collection.serials.start
     while page := following(session, collection, "place", after, at_once):
-        yield from (record.item for record in page)
+        yield from page
         after = page[-1].place
+
+
+def serials_of(session: Session, collection: Collection) -> list[int]:
+    """Of all its items, in no particular order."""
+    statement = f"SELECT {session.join_text}(serial || '', ',') FROM phrasevec_items WHERE serial >= ? AND serial < ?"
+    [[text]] = session.run(statement, collection.serials.start, collection.serials.stop)
+    serials: list[int] = orjson.loads(f"[{text or ''}]")
+    return serials
 
 
 def _read(session: Session, condition: str, *parameters: object) -> list[Record]:

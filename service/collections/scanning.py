@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from phrasevec.arrays import Floats, Ints
+from phrasevec.search.copies import first_copies
 from phrasevec.search.index import Hits
 from phrasevec.search.top_k import Exclusion, best_of_groups, top_groups
 from service.collections.segments import NO_FACET, ItemReader, Segment
@@ -35,12 +36,16 @@ class _SegmentScan:
         allowed = segment.alive
         for key, wanted in search.facets.items():
             allowed = allowed & np.isin(columns[key], np.array(wanted, np.int64))
-        self._allowed = None if allowed.all() else allowed
         self._groups = None
         if search.group_by is not None:  # an item without the key is a group of its own
             self._groups = np.where(
                 columns[search.group_by] == NO_FACET, segment.rows.serials, columns[search.group_by]
             )
+        copies, labels = segment.repeated(read)
+        if len(copies):
+            copies, labels, allowed = copies[allowed[copies]], labels[allowed[copies]], allowed.copy()
+            allowed[copies] = first_copies(labels, search.k, None if self._groups is None else self._groups[copies])
+        self._allowed = None if allowed.all() else allowed
 
     def find(self, queries: Floats, forms: Sequence[int]) -> list[tuple[Hits, Ints]]:
         """For each query, its hits as serials, and their groups."""

@@ -6,6 +6,8 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 
 from phrasevec.arrays import Bools, Ints
+from phrasevec.columns import chunks
+from phrasevec.search.copies import repeated_rows
 from phrasevec.search.index import Index
 from service.collections.items import Item, facet
 from service.collections.spaces import Rows
@@ -28,10 +30,11 @@ class Segment(NamedTuple):
     alive: Bools
     size: int
     columns: dict[str, tuple[int, Ints]]  # for a metadata key, each row's facet, and the size when it was read
+    repeats: dict[int, tuple[Ints, Ints]]  # what `repeated` found, by the size when it did
 
     @classmethod
     def of(cls, rows: Rows) -> Self:
-        return cls(rows, Index.of(rows.vectors), np.ones(len(rows.serials), bool), len(rows.serials), {})
+        return cls(rows, Index.of(rows.vectors), np.ones(len(rows.serials), bool), len(rows.serials), {}, {})
 
     def without(self, serials: Ints) -> Self:
         own = self.rows.serials
@@ -52,6 +55,20 @@ class Segment(NamedTuple):
         for oldest in list(self.columns)[:-_COLUMNS_KEPT]:
             self.columns.pop(oldest, None)
         return found
+
+    def repeated(self, read: ItemReader) -> tuple[Ints, Ints]:
+        """The rows whose text many have, in the order of their ids, with a label that is the same for exact copies."""
+        if found := [kept for size, kept in list(self.repeats.items()) if size >= self.size]:
+            return found[0]
+        living = np.flatnonzero(self.alive)
+        rows = living[repeated_rows(self.rows.forms[living])]
+        listed = []
+        for some in chunks(zip(rows.tolist(), self.rows.serials[rows].tolist(), strict=True), _READ_AT_ONCE):
+            items = read([serial for _, serial in some])
+            listed += [(items[s]["id"], row, hash((items[s]["text"], str(items[s].get("tokens"))))) for row, s in some]
+        ordered, labels = np.array([fields[1:] for fields in sorted(listed)], np.int64).reshape(-1, 2).T
+        self.repeats[self.size] = ordered, labels
+        return ordered, labels
 
     def _read_columns(self, keys: Sequence[str], read: ItemReader) -> dict[str, Ints]:
         columns = {key: np.full(len(self.alive), NO_FACET, np.int64) for key in keys}

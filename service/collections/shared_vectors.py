@@ -1,7 +1,8 @@
 """Spaces for the shared store: tables of pgvector rows, with an HNSW index once they are large."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -20,6 +21,7 @@ CLIENT_PREFIX = "phrasevec model "  # a replica's connections are named after it
 _TYPES = {"serial": "bigint", "form": "bigint", "keys": "bigint[]", "facets": "bigint[]", "embedding": "vector"}
 _MOST_INDEXED_DIMENSIONS = 4000  # pgvector's limit
 _MOST_BREADTH = 1000  # likewise
+_MOST_COPIES = 200  # of the query's own text that an indexed search looks at, as they all tie
 _SPARE_ROWS = 10
 _ROWS_A_GROUP = (4, 40)
 
@@ -49,7 +51,10 @@ class SharedVectors(VectorStorage[PostgresSession]):
         fields = rows.serials.tolist(), rows.forms.tolist(), keys, facets, rows.vectors
         session.insert(space.table, _TYPES, zip(*fields, strict=True))
 
-    def finder(self, session: PostgresSession, collection: Collection, space: Space, search: Search) -> Finder:
+    def finders(self, session: PostgresSession, collection: Collection, space: Space) -> Callable[[Search], Finder]:
+        return partial(self._finder, session, collection, space)
+
+    def _finder(self, session: PostgresSession, collection: Collection, space: Space, search: Search) -> Finder:
         depths: list[int] = []
         if self._is_large(collection) and self._has_index(session, space):
             factors = (1,) if search.group_by is None else _ROWS_A_GROUP
@@ -113,7 +118,8 @@ class _Query:
         half = f"halfvec({self._dim})"
         for depth in depths:
             # A graph can miss a row, but an item with the query's own text must be found.
-            near = f"({rows} ORDER BY embedding::{half} <#> ?::{half} LIMIT {depth}) UNION ({rows} AND form = {form})"
+            own = f"{rows} AND form = {form} LIMIT {max(depth, _MOST_COPIES)}"
+            near = f"({rows} ORDER BY embedding::{half} <#> ?::{half} LIMIT {depth}) UNION ({own})"
             hits, groups = self._best(near, vector, vector)
             if groups >= self._search.k:
                 return hits

@@ -59,8 +59,8 @@ class VectorStorage(ABC, Generic[S]):
         """Add a row for each record. Their serials are above all that the space holds."""
 
     @abstractmethod
-    def finder(self, session: S, collection: Collection, space: Space, search: Search) -> Finder | None:
-        """A search of what the session sees, valid until it ends. None if this process has yet to catch up with it."""
+    def finders(self, session: S, collection: Collection, space: Space) -> Callable[[Search], Finder] | None:
+        """Makes searches of what the session sees, valid until it ends. None if this process has yet to catch up."""
 
     @abstractmethod
     def before_commit(self, session: S, space: Space, change: Change, rows: Rows) -> None:

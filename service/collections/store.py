@@ -1,7 +1,9 @@
 """Collections, as the routes use them: the same rules over either database."""
 
 import logging
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Generic
 
 import numpy as np
@@ -9,18 +11,23 @@ import numpy as np
 from phrasevec.arrays import Floats, unit
 from phrasevec.embedder import Embedder
 from phrasevec.errors import InputError
-from phrasevec.search.index import queries_at_once
+from phrasevec.matching.matcher import Match, Matcher
+from phrasevec.search.index import query_slices
 from service.collections import records, spaces
 from service.collections.database import Database, S
 from service.collections.errors import NoSuchCollectionError, UnavailableError
 from service.collections.items import Item, form_of, phrase_of
+from service.collections.matching import StoredList
 from service.collections.neighbors import Neighbor, neighbors
 from service.collections.records import Collection, Record
-from service.collections.spaces import Rows, Search, Space, VectorStorage
+from service.collections.spaces import Finder, Rows, Search, Space, VectorStorage
+from service.collections.texts import TextCache
+from service.settings import Limits
 
 log = logging.getLogger("phrasevec")
 
 _COMPOSED_AT_ONCE = 8192
+_MATCHED_AT_ONCE = 1024
 _ATTEMPTS = 20
 
 
@@ -32,13 +39,14 @@ class Store(Generic[S]):
         database: Database[S],
         vectors: VectorStorage[S],
         embedder: Embedder,
-        max_collections: int,
+        limits: Limits,
         max_items: float,
     ) -> None:
         self._database = database
         self._vectors = vectors
         self._embedder = embedder
-        self._max_collections = max_collections
+        self._texts = TextCache(limits.max_match_items)
+        self._max_collections = limits.max_collections
         self._max_items = max_items
         self._no_vectors = np.empty((0, embedder.dim), np.float32)
 
@@ -84,6 +92,7 @@ class Store(Generic[S]):
                 spaces.drop_space(session, space)
             records.drop(session, collection)
         self._vectors.forget(collection)
+        self._texts.forget(collection)
 
     def write(self, collection: Collection, items: Sequence[Item], vectors: Floats) -> int:
         """How many were replaced. The ids differ, and the vectors come from `composer_of` the collection."""
@@ -103,23 +112,41 @@ class Store(Generic[S]):
         self, collection: Collection, texts: Sequence[str], vectors: Floats, search: Search
     ) -> Generator[list[Neighbor], None, None]:
         """Each query's neighbours, all from one snapshot, which is held until the generator is closed."""
+        with self._snapshot(collection) as (session, collection, finder):
+            find = finder(search)
+            for part in query_slices(len(texts), collection.size):
+                found = find(unit(vectors[part]), [form_of(text) for text in texts[part]])
+                yield from (neighbors(session, *one, search) for one in zip(found, texts[part], strict=True))
+
+    def match(
+        self, collection: Collection, matcher: Matcher, texts: Sequence[str], vectors: Floats, search: Search
+    ) -> Generator[list[tuple[Match, Item]], None, None]:
+        """Each query's matches, from one snapshot as in `search`."""
+        with self._snapshot(collection) as (session, collection, finder):
+            embed = partial(self._embedder.embed, composer=self.composer_of(collection))
+            stored = StoredList(session, self._texts.texts(session, collection), search, finder, embed)
+            step = max(1, _MATCHED_AT_ONCE // max(search.k, 16))
+            for part in (slice(start, start + step) for start in range(0, len(texts), step)):
+                found = matcher.match(stored, texts[part], vectors[part], search.k, exclude_self=search.exclude_self)
+                items = iter(stored.items([match.row for matches in found for match in matches]))
+                yield from ([(match, next(items)) for match in matches] for matches in found)
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def _snapshot(self, collection: Collection) -> Iterator[tuple[S, Collection, Callable[[Search], Finder]]]:
+        """A transaction in which this model's vectors are up to date, the collection as it sees it, and its search."""
         for _ in range(_ATTEMPTS):
             with self._database.reading() as session:
                 collection = records.refreshed(session, collection)
                 space = spaces.spaces_of(session, collection).get(self._embedder.fingerprint)
                 is_current = space and space.revision == collection.revision
-                if space and is_current and (find := self._vectors.finder(session, collection, space, search)):
-                    step = queries_at_once(collection.size)
-                    for start in range(0, len(texts), step):
-                        some = texts[start : start + step]
-                        found = find(unit(vectors[start : start + step]), [form_of(text) for text in some])
-                        yield from (neighbors(session, *one, search) for one in zip(found, some, strict=True))
+                if space and is_current and (finder := self._vectors.finders(session, collection, space)):
+                    yield session, collection, finder
                     return
             self._change(collection, [], [], self._no_vectors)
         raise UnavailableError(f"replicas with another model keep changing the collection {collection.name}")
-
-    def close(self) -> None:
-        self._database.close()
 
     def _change(self, collection: Collection, ids: Sequence[str], items: Sequence[Item], vectors: Floats) -> int:
         """First compose whatever this model has not yet seen, a batch to a transaction. Returns how many went."""

@@ -4,10 +4,10 @@ import { html } from "./dom.js";
 
 const STORED_KEY = "phrasevec-key";
 
-export const hasKey = () => sessionStorage.getItem(STORED_KEY) !== null;
+const hasKey = () => sessionStorage.getItem(STORED_KEY) !== null;
 
 // The reply, whatever its status. A 401 asks the user for a key and tries again.
-export async function send(method, path, body, signal) {
+async function send(method, path, body, signal) {
   for (;;) {
     const headers = body === undefined ? {} : { "Content-Type": "application/json" };
     if (hasKey()) headers.Authorization = `Bearer ${sessionStorage.getItem(STORED_KEY)}`;

@@ -51,6 +51,7 @@ def test_no_texts_give_empty_results(model):
     [
         *((missing, "empty") for missing in ("", " \u200b", None, float("nan"), np.float32("nan"), pd.NA)),
         (7, "not int"),
+        (10**400, "not int"),
         (b"chef", "not bytes"),
         (["head", "chef"], "not list"),
         ("caf\udce9", "surrogate"),
@@ -60,7 +61,7 @@ def test_no_texts_give_empty_results(model):
     ids=lambda value: repr(value)[:12],
 )
 def test_a_bad_value_is_a_value_error_that_names_its_row(model, value, cause):
-    column = [*["chef"] * 1500, value, "cook"]
+    column = [*["chef"] * 1500, value, "cook", "", "word " * 300, "a" * 6000]
     for argument, call in {
         "texts": lambda: model.encode(column),
         "others": lambda: model.similarity("chef", column),
@@ -76,7 +77,10 @@ def test_a_bad_value_is_a_value_error_that_names_its_row(model, value, cause):
     [
         (lambda model: model.encode(pd.DataFrame({"title": TEXTS})), "one of its columns"),
         (lambda model: model.encode(pl.DataFrame({"title": TEXTS})), "one of its columns"),
+        (lambda model: model.encode({"title": TEXTS}), "one of its columns"),
         (lambda model: model.encode(None), "not NoneType"),
+        (lambda model: model.encode(np.array("dog")), "not ndarray"),
+        (lambda model: model.encode(TEXTS, ["add"]), "choose from gated"),
         (lambda model: model.encode([], "bert"), "choose from gated"),
         (lambda model: model.nearest("chef", k=0), "k: "),
         (lambda model: model.explain(TEXTS), "one string"),

@@ -95,4 +95,5 @@ def test_a_released_store_opens_whole_and_takes_writes(release, released_store):
         written = things.write([{"id": "007", "text": "sweet cake"}, {"id": "new", "text": "fast train"}])
         assert (written["created"], written["replaced"]) == (1, 1)
         assert [ids(found) for found in things.search(["sweet cake", "fast train"], k=1)] == [["007"], ["new"]]
+        assert [ids(found) for found in things.match(["sweet cakes", "fast trian"])] == [["007"], ["new"]]
         Remote(server).create(["slow ship"]).check_scores("ship")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.service.phrase_requests import error_of, parse
 
-ROUTES = ["/compose", "/similarity", "/nearest"]
+ROUTES = ["/compose", "/similarity", "/nearest", "/match"]
 JSON = {"content-type": "application/json"}
 
 

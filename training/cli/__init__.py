@@ -4,9 +4,10 @@ from phrasevec.commands import new_app
 from training.cli.build import build
 from training.cli.evaluate import evaluate
 from training.cli.plot import plot
+from training.cli.scorer import scorer
 from training.cli.tune import tune
 
 app = new_app("Fit, measure and export phrasevec models.")
-for command in (build, evaluate, tune):
+for command in (build, evaluate, tune, scorer):
     app.command()(command)
 app.add_typer(plot, name="plot")

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from phrasevec.arrays import Floats
-from phrasevec.embedder import Analysis, apply
+from phrasevec.embedder import Analysis, compose_analysis
 from phrasevec.model.manifest import Description
 from phrasevec.text.forest import Forest
 from phrasevec.text.parser import Parser
@@ -39,7 +39,7 @@ class Examiner:
             forest, vectors = self._analyse(tuple(texts))
             known, vectors = forest.words < self._vocabulary.unknown, vectors.copy()
             vectors[known] = student.words[forest.words[known]]
-            return apply(run, Analysis(forest, vectors))
+            return compose_analysis(run, Analysis(forest, vectors))
 
         return encode
 

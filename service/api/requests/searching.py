@@ -31,7 +31,7 @@ class Work(NamedTuple):
     queries_at_once: int
 
 
-def charge_search(context: Context, queries: int, items: int, k: int) -> Work:
+def charge_search(context: Context, queries: int, items: int, k: int, extra_tokens: int = 0) -> Work:
     limits = context.limits
     if k > limits.max_k:
         raise over_limit(f"{k:,} neighbours", limits.max_k, "k", "ask for fewer")
@@ -41,13 +41,13 @@ def charge_search(context: Context, queries: int, items: int, k: int) -> Work:
         )
     if queries * items > limits.max_comparisons:
         raise over_limit(f"queries times items is {queries * items:,}", limits.max_comparisons, "queries")
-    tokens = queries * (items // _COMPARISONS_A_TOKEN + k // _NEIGHBORS_A_TOKEN)
+    tokens = extra_tokens + queries * (items // _COMPARISONS_A_TOKEN + k // _NEIGHBORS_A_TOKEN)
     context.charge(tokens)
     return Work(tokens, max(1, min(queries_at_once(items), _NEIGHBORS_AT_ONCE // k)))
 
 
 async def answer_in_slices(
-    context: Context, queries: Batch, composer: str, work: Work, search: SliceSearch
+    context: Context, queries: Batch, composer: str, work: Work, search: SliceSearch, **fields: Any
 ) -> Response:
     """For a list in memory. Other requests get their turn between the slices."""
     vectors = await context.compose(queries, composer)
@@ -63,11 +63,11 @@ async def answer_in_slices(
         written = await context.service.batcher.call(partial(run, part), small=work.tokens <= SMALL_WORK)
         context.hold_reply(len(written))
         parts.append(orjson.Fragment(written))
-    return context.reply(composer, results=parts)
+    return context.reply(composer, **fields, results=parts)
 
 
 async def answer_from_store(
-    context: Context, queries: Batch, composer: str, field: str, found: Generator[Any, None, None]
+    context: Context, queries: Batch, composer: str, field: str, found: Generator[Any, None, None], **fields: Any
 ) -> Response:
     """`found` yields each query's `field`. All the queries see one snapshot, so it runs in one call to the store."""
     abandoned = threading.Event()
@@ -86,4 +86,4 @@ async def answer_from_store(
     finally:
         abandoned.set()
     context.hold_reply(sum(map(len, results)))
-    return context.reply(composer, results=[orjson.Fragment(result) for result in results])
+    return context.reply(composer, **fields, results=[orjson.Fragment(result) for result in results])

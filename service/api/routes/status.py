@@ -39,6 +39,7 @@ async def info(context: Context) -> Response:
         model=embedder.model_id,
         name=embedder.description.name,
         fingerprint=embedder.fingerprint,
+        scorer=context.service.matcher.scorer.id,
         dim=embedder.dim,
         composers=list(embedder.composers),
         default_composer=embedder.description.default_composer,

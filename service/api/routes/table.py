@@ -8,11 +8,11 @@ from starlette.responses import Response
 from service.api.openapi import openapi_schema
 from service.api.requests.context import Context
 from service.api.requests.encoding import json_response
-from service.api.routes import collections, compose, nearest, openai, pages, similarity, status
+from service.api.routes import collections, compose, match, nearest, openai, pages, similarity, status
 from service.api.routing import Route
 from service.api.schemas.collections import CollectionReply, DeletedReply, ItemsPage, WrittenReply
 from service.api.schemas.openai import EmbeddingsReply, ModelList
-from service.api.schemas.phrases import ComposeReply, NearestReply, SimilarityReply
+from service.api.schemas.phrases import ComposeReply, MatchReply, NearestReply, SimilarityReply
 from service.api.schemas.status import Info, Status
 from service.settings import Settings
 
@@ -29,6 +29,7 @@ SECTIONS: dict[str, Sequence[Route]] = {
         Route("POST", "/compose", compose.compose, ComposeReply),
         Route("POST", "/similarity", similarity.similarity, SimilarityReply),
         Route("POST", "/nearest", nearest.nearest, NearestReply),
+        Route("POST", "/match", match.match, MatchReply),
     ],
     "Collections": [
         Route("GET", "/collections", collections.list_collections, list[CollectionReply]),

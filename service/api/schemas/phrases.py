@@ -6,6 +6,7 @@ from pydantic import BaseModel, Discriminator, Field, Tag, ValidatorFunctionWrap
 
 from phrasevec.errors import InputError
 from phrasevec.explain import ExplainedToken
+from phrasevec.matching.explanation import WordsCompared
 from service.api.schemas.base import NAME_PATTERN, ComposerName, Strict, example
 from service.api.schemas.metadata import Filter
 from service.api.schemas.validation import UNION_TAGS
@@ -103,6 +104,16 @@ class NearestRequest(SearchRequest):
     distinct: bool = Field(False, description="In the lexicon, leave out inflections and function-word variants.")
 
 
+class MatchRequest(SearchRequest):
+    """Send either `candidates` or `collection`."""
+
+    model_config = example(queries=["Norvale Ltd"], candidates=["Corvale Ltd", "Norvale Limited"], explain=True)
+
+    k: int = Field(1, ge=1)
+    min_confidence: float | None = Field(None, ge=0, le=1, description="Leave out the matches that are less sure.")
+    explain: bool = Field(False, description="Add which words were paired, and which were left over.")
+
+
 class Reply(BaseModel):
     model: str = Field(description="The model's name and fingerprint. Compare vectors only where this is the same.")
     composer: str
@@ -139,3 +150,18 @@ class Neighbors(BaseModel):
 
 class NearestReply(Reply):
     results: list[Neighbors]
+
+
+class Matched(Neighbor):
+    confidence: float = Field(description="The chance that this is the right answer, allowing that there may be none.")
+    words: WordsCompared | None = Field(None, description="Only with `explain`.")
+
+
+class Matches(BaseModel):
+    matches: list[Matched] = Field(description="The most confident first.")
+    unknown: list[str]
+
+
+class MatchReply(Reply):
+    scorer: str = Field(description="The name and fingerprint of the scorer that gave the confidences.")
+    results: list[Matches]

@@ -16,6 +16,7 @@ class Info(BaseModel):
     model: str
     name: str
     fingerprint: str
+    scorer: str
     dim: int
     composers: list[str]
     default_composer: str

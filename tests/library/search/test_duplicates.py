@@ -12,7 +12,7 @@ def test_each_row_joins_the_nearest_earlier_leader_that_clears_the_floor(seed, c
     kinds = np.arange(count) % (1 + seed % 3)
     groups = find_groups(vectors, kinds, floor)
     leaders = []
-    for row, (leader, score) in enumerate(zip(*groups, strict=True)):
+    for row, (leader, score) in enumerate(zip(groups.leaders, groups.scores, strict=True)):
         best = (vectors[leaders] @ vectors[row]).max(initial=-2, where=kinds[leaders] == kinds[row])
         if leader == row:
             assert best < floor + 1e-5

@@ -19,7 +19,7 @@ def opened(tmp_path):
     def open_text(text, column=None, name="file.csv", **dialect):
         (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
         table = open_table(tmp_path / name, Dialect(**dialect), column)
-        return table.columns, table.columns[table.text], [row.cells for row in table.rows]
+        return table.columns, table.columns[table.text_columns[0]], [row.cells for row in table.rows]
 
     return open_text
 

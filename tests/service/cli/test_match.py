@@ -17,12 +17,14 @@ def files(save):
     save("queries.csv", "id,title,note", "1,software engineer,=1+1", "2,,no title", "3,Truck Driver,", "4,banana,")
 
 
-def test_matches_and_margins_are_the_routes(records, server):
-    rows = [row for row in records("match", "queries.csv", "--against", "reference.csv", "-k", 2) if row["title"]]
-    served = server.post("/nearest", queries=[row["title"] for row in rows[::2]], candidates=TITLES, k=3)["results"]
+@pytest.mark.parametrize(("method", "route", "field"), [("cosine", "/nearest", "neighbors"), ("hybrid", "/match", "matches")])
+def test_matches_and_margins_are_the_routes(records, server, method, route, field):
+    rows = records("match", "queries.csv", "--against", "reference.csv", "-k", 2, "--method", method)
+    rows = [row for row in rows if row["title"]]
+    served = server.post(route, queries=[row["title"] for row in rows[::2]], candidates=TITLES, k=3)["results"]
     expected = [
         (f"r{neighbors[i]['id']}", i + 1, neighbors[i]["score"], neighbors[i]["score"] - neighbors[i + 1]["score"])
-        for neighbors in (result["neighbors"] for result in served)
+        for neighbors in (result[field] for result in served)
         for i in range(2)
     ]
     found = [(row["match_id"], int(row["rank"]), float(row["score"]), float(row["margin"])) for row in rows]
@@ -44,6 +46,7 @@ def test_every_row_and_column_is_kept(records):
 def test_a_users_own_score_columns_survive(records, save):
     save("scored.csv", "title,score", "chef,7")
     (row,) = records("match", "scored.csv", "--against", "scored.csv")
+    assert float(row.pop("confidence")) > 0.9
     assert row == {
         "title": "chef",
         "score": "7",
@@ -152,4 +155,4 @@ def test_a_private_file_stays_private(phrasevec, save):
 
 def test_dedupe_of_no_rows_writes_the_header(phrasevec, save):
     save("in.csv", "title,group")
-    assert phrasevec("dedupe", "in.csv").stdout == "title,group,dedupe_group,group_size,score\n"
+    assert phrasevec("dedupe", "in.csv").stdout == "title,group,dedupe_group,group_size,score,confidence\n"

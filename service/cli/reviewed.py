@@ -1,0 +1,115 @@
+"""Reading an earlier output of `match`, in which a person has filled a column `correct`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from phrasevec.errors import excerpt
+from phrasevec.matching.lists import floor_for
+from phrasevec.progress import counted, say
+from phrasevec.tables.reading import Row, TableError, place
+from phrasevec.tables.table import Dialect, NoSuchColumnError, Table, open_table
+from phrasevec.tables.writing import as_written
+from phrasevec.text.tokeniser import is_blank, normalise
+from service.cli.inputs import Entry
+
+MATCH_PREFIX = "match_"
+
+_PRECISION = 0.95
+_VERDICTS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
+
+
+class Verdict(NamedTuple):
+    query: Entry
+    block: str | None
+    row: int  # of the reference
+    is_right: bool
+    figure: float | None  # the confidence or the score that the person saw
+
+
+def read_verdicts(
+    path: Path, queries: Table, reference: Table, rows: Sequence[Row], block_by: str | None, figure: str
+) -> list[Verdict]:
+    try:
+        table = open_table(path, Dialect(), "correct")
+    except NoSuchColumnError:
+        raise TableError(path, "add a column `correct`, and fill it with yes or no") from None
+    table.rows = (Row(line, list(map(as_written, cells))) for line, cells in table.rows)
+    asked = [_column(table, queries.columns[i], None) for i in queries.text_columns]
+    offered = [_column(table, reference.columns[i], asked) for i in reference.text_columns]
+    block = None if block_by is None else _column(table, block_by, None)
+    figures, finder = _named(table, figure), _RowFinder(table, reference, rows)
+    verdicts, gone = [], 0
+    for line, cells in table.rows:
+        answer, query, match = normalise(cells[table.text_columns[0]]), _joined(cells, asked), _joined(cells, offered)
+        if answer and answer not in _VERDICTS:
+            raise TableError(path, f"correct is {excerpt(answer)}; write yes or no, or leave it empty", line)
+        if not answer or is_blank(query) or is_blank(match):
+            continue
+        if (row := finder.find(match, cells)) is None:
+            gone += 1
+            continue
+        seen = _number(cells[figures[-1]]) if figures else None
+        value = None if block is None else normalise(cells[block])
+        verdicts.append(Verdict(Entry(query, place(path, line)), value, row, _VERDICTS[answer], seen))
+    if gone:
+        say(f"{place(path)}: left out {counted(gone, 'reviewed row')} whose match is not in {place(reference.path)}")
+    return verdicts
+
+
+def report(verdicts: Sequence[Verdict], flag: str) -> None:
+    right = sum(verdict.is_right for verdict in verdicts)
+    say(f"Reviewed: {right:,} confirmed and {len(verdicts) - right:,} rejected.")
+    if not (rated := [(one.figure, one.is_right) for one in verdicts if one.figure is not None]):
+        return
+    floor = floor_for(_PRECISION, [figure for figure, _ in rated], [is_right for _, is_right in rated])
+    if floor is None:
+        say(f"No {flag} gives {_PRECISION:.0%} precision on the reviewed rows.")
+    else:
+        kept = f"{sum(figure >= floor for figure, _ in rated):,} of {len(rated):,}"
+        say(f"{flag} {floor:g} gives {_PRECISION:.0%} precision on the reviewed rows, and keeps {kept}.")
+
+
+class _RowFinder:
+    """By its text, since a spreadsheet may have changed an id or a date. Other cells tell copies apart."""
+
+    def __init__(self, reviewed: Table, reference: Table, rows: Sequence[Row]) -> None:
+        self._rows = rows
+        self._columns = [
+            (i, found[-1]) for i, name in enumerate(reference.columns) if (found := _named(reviewed, name))
+        ]
+        self._by_form = defaultdict(list)
+        for position, row in enumerate(rows):
+            self._by_form[normalise(reference.phrase(row))].append(position)
+
+    def find(self, text: str, cells: Sequence[str]) -> int | None:
+        def agreement(position: int) -> int:
+            return sum(self._rows[position].cells[own] == cells[theirs] for own, theirs in self._columns)
+
+        return max(self._by_form.get(normalise(text), ()), key=agreement, default=None)
+
+
+def _named(table: Table, name: str) -> list[int]:
+    """The columns with this name, as it is or as `match` wrote it beside a namesake."""
+    pattern = re.compile(f"(?:{MATCH_PREFIX})*{re.escape(normalise(name))}")
+    return [i for i, column in enumerate(table.columns) if pattern.fullmatch(normalise(column))]
+
+
+def _column(table: Table, name: str, query_columns: Sequence[int] | None) -> int:
+    """The query's columns come first, and its match's after them."""
+    found = [i for i in _named(table, name) if i not in (query_columns or ())]
+    if not found:
+        whose = "the queries'" if query_columns is None else "their matches'"
+        raise TableError(table.path, f"{whose} column {excerpt(name)} is missing; give --reviewed an output of match")
+    return found[0 if query_columns is None else -1]
+
+
+def _joined(cells: Sequence[str], columns: Sequence[int]) -> str:
+    return " ".join(cells[i] for i in columns if cells[i])
+
+
+def _number(cell: str) -> float | None:
+    """A spreadsheet may have saved it with a decimal comma."""
+    return float(cell.replace(",", ".")) if re.fullmatch(r"-?[01]?([.,][0-9]+)?(?<=[0-9])", cell) else None

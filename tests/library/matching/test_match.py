@@ -1,0 +1,108 @@
+"""`Model.match`."""
+
+import random
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import phrasevec
+from tests.lists import titles
+
+# A query, its answer, and a rival that is nearer by cosine or by spelling.
+DETAILS = [
+    ("iphone 13 128gb", "Apple iPhone 13 (128 GB)", "iphone 14 128gb"),
+    ("galaxy s21 256gb", "Samsung Galaxy S21 (256 GB)", "galaxy s22 256gb"),
+    ("Steady Advisers Trust 241", "Steady Advisers Trust No. 241", "Steady Advisers Trust 242"),
+    ("Harbour Fund 17", "Harbour Fund Series 17", "Harbour Fund 71"),
+    ("cola 500ml", "cola 500 ml", "cola 330ml"),
+    ("cola 500ml", "cola 0.5 L", "cola 330ml"),
+    ("flour 1,5kg", "flour 1500 g", "flour 2,5kg"),
+    ("KLM Company", "K.L.M. Company", "KPM Company"),
+    ("A.B.C. Holdings", "ABC Holdings", "A.B.D. Holdings"),
+    ("WHO", "World Health Organization", "World Trade Organization"),
+    ("Norvale Ltd", "Norvale Limited", "Corvale Ltd"),
+    ("Brantex Corp", "Brantex Corporation", "Grantex Corp"),
+    ("Sony STRDE197", "Sony STR-DE197", "Sony STRDE198"),
+    ("Bosch GSR-12V15", "Bosch GSR12V-15", "Bosch GSR-12V16"),
+    ("Henry VIII", "Henry 8", "Henry VII"),
+    ("Lodz", "Łódź", "Lodi"),
+    ("lorry driver", "truck driver", "lorry dealer"),
+]
+
+
+@pytest.mark.parametrize("crowd", [[], titles(500)], ids=["alone", "in a long list"])
+@pytest.mark.parametrize(("query", "answer", "rival"), DETAILS)
+def test_a_detail_that_differs_loses_to_another_way_of_writing(model, query, answer, rival, crowd):
+    for candidates in ([rival, answer], [answer, rival]):
+        assert model.match(query, candidates + crowd)[0]["text"] == answer
+
+
+def test_it_is_sure_of_a_misspelt_entry_and_doubts_one_that_is_missing(model):
+    listed, rng = titles(600), random.Random(0)
+    typos = [text[:cut] + text[cut + 1 :] for text in listed[:100] for cut in [len(text) - rng.randint(2, 3)]]
+    found = model.match(typos, listed)
+    assert [record["id"] for record in found] == list(range(100))
+    assert np.mean([record["confidence"] >= 0.9 for record in found]) > 0.8
+    assert max(record["confidence"] for record in model.match(listed[:100], listed[100:])) < 0.9
+
+
+def test_records_are_flat_ranked_and_keep_every_querys_place(model):
+    queries = pd.Series(["head chef", None, "zebra crossing", " "], index=[9, 8, 7, 6])
+    records = model.match(queries, [float("nan"), "truck driver", "Head Chef", "chef"], k=2, min_confidence=0.5)
+    assert [(one["query_id"], one["id"], one["text"], one["rank"]) for one in records] == [
+        (0, 2, "Head Chef", 1),
+        *((i, None, None, None) for i in (1, 2, 3)),
+    ]
+    assert list(pd.DataFrame(records)) == pl.DataFrame(records).columns == list(records[0])
+    assert [one["id"] for one in model.match(["chef"], [])] == [None]
+    assert model.match([], ["chef"]) == []
+
+
+@given(st.integers(0, 1000), st.integers(1, 40))
+def test_confidences_fall_sum_to_at_most_one_and_ignore_other_queries(model, seed, k):
+    *listed, query, other = titles(32, seed)
+    records = model.match(query, listed, k)
+    confidences = [one["confidence"] for one in records]
+    assert len({one["id"] for one in records}) == min(k, 30)
+    assert confidences == sorted(confidences, reverse=True)
+    assert sum(confidences) < 1 + 1e-4
+    cosines = model.similarity(query, [one["text"] for one in records])[0]
+    np.testing.assert_allclose([one["score"] for one in records], cosines, atol=1e-5)
+    together = [one["confidence"] for one in model.match([other, query], listed, k) if one["query_id"]]
+    np.testing.assert_allclose(together, confidences, atol=1e-4)
+
+
+@given(st.lists(st.text(max_size=30), max_size=6))
+def test_any_text_gets_a_finite_answer(model, texts):
+    records = model.match(texts, [*texts, "chef"])
+    assert [one["query_id"] for one in records] == list(range(len(texts)))
+    assert all(one["id"] is None or 0 <= one["confidence"] <= 1 for one in records)
+    assert len(model.dedupe(texts)) == len(texts)
+
+
+def test_copies_share_a_confidence_and_all_are_returned(model):
+    records = model.match("head chef", ["poet", *["HEAD CHEF"] * 40, "head chef"], k=42)
+    assert [one["id"] for one in records] == [41, *range(1, 41), 0]
+    assert len({one["confidence"] for one in records[:41]}) == 1
+
+
+def test_the_scorer_works_with_a_model_that_a_user_built(tiny_model):
+    model = phrasevec.load(tiny_model)
+    listed = ["Corvale Ltd", "Norvale Limited", "Sony STRDE198", "Sony STR-DE197"]
+    assert [one["id"] for one in model.match(["Norvale Ltd", "Sony STRDE197"], listed)] == [1, 3]
+    assert model.dedupe(["coke 500 ml", "coke 330ml", "coke 500ml"]) == [1, 2, 1]
+
+
+@pytest.mark.parametrize("floor", [90, -1, float("nan"), "0.9"])
+def test_a_floor_must_be_a_chance(model, floor):
+    with pytest.raises(phrasevec.InputError, match="min_confidence: a confidence is a chance"):
+        model.match("chef", ["cook"], min_confidence=floor)
+
+
+def test_a_long_text_is_named_by_its_place_among_the_gaps(model):
+    with pytest.raises(phrasevec.InputError, match=r"candidates\[2\]: 300 tokens"):
+        model.match("chef", [None, "cook", "word " * 300])

@@ -1,0 +1,73 @@
+"""The flags that choose how `match` and `dedupe` compare rows."""
+
+import pytest
+
+from phrasevec.errors import UserError
+
+MATCH = ("match", "queries.txt", "--against", "reference.txt")
+
+
+@pytest.fixture(autouse=True)
+def files(save):
+    save("queries.txt", "iphone 13 128gb", "banana")
+    save("reference.txt", "iphone 14 128gb", "Apple iPhone 13 (128 GB)")
+
+
+@pytest.mark.parametrize(
+    ("flags", "best", "has_confidence"),
+    [
+        ([], "Apple iPhone 13 (128 GB)", True),
+        (["--method", "cosine"], "iphone 14 128gb", False),
+        (["--min-score", 0.1], "iphone 14 128gb", False),
+        (["--min-score", 0.1, "--method", "hybrid"], "Apple iPhone 13 (128 GB)", True),
+        (["--min-score", 0.1, "--min-confidence", 0.1], "Apple iPhone 13 (128 GB)", True),
+        (["--min-score", 0.999, "--min-confidence", 0.1], "", True),
+    ],
+)
+def test_a_floor_on_the_score_alone_keeps_the_ranking_by_cosine(records, flags, best, has_confidence):
+    row = records(*MATCH, *flags)[0]
+    assert (row["match_text"], "confidence" in row) == (best, has_confidence)
+
+
+def test_confidence_and_left_over_words_follow_the_released_columns(records):
+    found, missing = records(*MATCH, "--min-confidence", 0.3, "--explain")
+    assert list(found) == ["text", "match_text", "score", "margin", "confidence", "left_over", "match_left_over"]
+    assert (found["left_over"], found["match_left_over"], float(found["margin"]) < 0) == ("", "apple", True)
+    assert list(missing.values()) == ["banana", *[""] * 6]
+
+
+def test_the_cosine_has_no_confidence_to_put_a_floor_on(phrasevec):
+    with pytest.raises(UserError, match="--method cosine gives no confidence"):
+        phrasevec(*MATCH, "--method", "cosine", "--min-confidence", 0.5)
+
+
+@pytest.mark.parametrize("method", ["hybrid", "cosine"])
+def test_several_columns_are_all_compared(records, save, method):
+    save("people.csv", "first,last", "Al,Reed", "Bo,Reed", "AL,reed", "N/A,-", "N/A,-")
+    both = ["--column", "first", "--column", "last", "--method", method]
+    assert [row["first"] for row in records("dedupe", "people.csv", *both, "--keep", "first")] == ["Al", "Bo", "N/A", "N/A"]
+    save("staff.csv", "id,given,family", "1,Bo,Reed", "2,Al,Reed")
+    theirs = ["--against-column", "given", "--against-column", "family"]
+    assert [row["id"] for row in records("match", "people.csv", "--against", "staff.csv", *both, *theirs)[:3]] == ["2", "1", "2"]
+
+
+@pytest.mark.parametrize("method", ["hybrid", "cosine"])
+def test_only_rows_of_one_block_are_compared(records, save, method):
+    save("shops.csv", "id,name,town", "1,Corner Shop,Leeds", "2,Corner Shop,York", "3,corner shop,YORK ")
+    save("asked.csv", "name,town", "Corner Shop,york", "Corner Shop,Hull")
+    flags = ["--block-by", "town", "--method", method]
+    assert [row["group"] for row in records("dedupe", "shops.csv", "--keep", "all", *flags)] == ["1", "2", "2"]
+    assert [row["id"] for row in records("match", "asked.csv", "--against", "shops.csv", *flags)] == ["2", ""]
+
+
+def test_every_member_clears_both_floors_with_the_row_that_is_kept(records, save):
+    save("in.txt", "Norvale Ltd", "Norvale Limited", "Norvale Ltd.", "Norvale Trading Limited", "Norvale Trading")
+    rows = records("dedupe", "in.txt", "--min-confidence", 0.5, "--min-score", 0.8, "--explain")
+    assert len(rows) > 1
+    assert all(float(row["confidence"]) >= 0.5 and float(row["score"]) >= 0.8 for row in rows)
+
+
+def test_any_numbers_lets_other_numbers_join(records, save):
+    save("in.txt", "stainless steel hex bolt part 1041", "stainless steel hex bolt part 1042", "copper pipe 1041")
+    assert records("dedupe", "in.txt") == []
+    assert [row["group"] for row in records("dedupe", "in.txt", "--any-numbers", "--keep", "all")] == ["1", "1", "2"]

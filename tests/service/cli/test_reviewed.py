@@ -1,0 +1,76 @@
+"""match --reviewed"""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from phrasevec.errors import UserError
+
+MATCH = ("match", "queries.csv", "--against", "reference.csv")
+
+
+@pytest.fixture(autouse=True)
+def files(save):
+    save("queries.csv", "id,title", "1,Big Blue", "2,=Norvale Ltd", "3,head chef")
+    save("reference.csv", "id,title", "007,IBM", "008,Blue Sky", "009,Norvale Limited", "010,Head Chef")
+
+
+@pytest.fixture
+def review(records):
+    """An earlier output with every candidate, marked by (query, match) and saved as a European spreadsheet does."""
+
+    def mark(verdicts, name="reviewed.csv"):
+        rows = records(*MATCH, "-k", 4)
+        for row in rows:
+            row["correct"] = verdicts.get((row["id"], row["match_id"]), "")
+            row |= {"match_id": int(row["match_id"]), "confidence": row["confidence"].replace(".", ",")}
+        with Path(name).open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file, delimiter=";").writerows([rows[0], *(row.values() for row in rows)])
+        return name
+
+    return mark
+
+
+@pytest.mark.parametrize("method", ["hybrid", "cosine"])
+def test_a_confirmed_pair_is_the_answer_and_a_rejected_one_is_not_offered(records, review, method):
+    reviewed = review({("1", "007"): "Yes", ("2", "009"): "no"})
+    rows = records(*MATCH, "--reviewed", reviewed, "--method", method, "-k", 4)
+    offered = {query: [row["match_id"] for row in rows if row["id"] == query] for query in "123"}
+    assert (offered["1"][0], offered["3"][0]) == ("007", "010")
+    assert sorted(offered["1"]) == ["007", "008", "009", "010"]
+    assert sorted(offered["2"]) == ["007", "008", "010"]
+
+
+def test_a_confirmed_pair_clears_any_floor_and_is_another_label(records, review, save):
+    reviewed = review({("1", "007"): "yes"})
+    save("queries.csv", "id,title", "1,big  BLUE", "2,Big Blue Inc")
+    same, alike = records(*MATCH, "--reviewed", reviewed)
+    assert (same["match_title"], same["confidence"], alike["match_title"]) == ("IBM", "1.000000", "IBM")
+    assert records(*MATCH, "--reviewed", reviewed, "--min-score", 0.99)[0]["match_title"] == "IBM"
+
+
+def test_a_later_file_overrules(records, review):
+    first, second = review({("3", "010"): "no"}), review({("3", "010"): "yes"}, "later.csv")
+    assert records(*MATCH, "--reviewed", first, "--reviewed", second)[2]["match_id"] == "010"
+    assert records(*MATCH, "--reviewed", second, "--reviewed", first)[2]["match_id"] != "010"
+
+
+def test_it_reports_the_lowest_floor_that_is_precise_enough(phrasevec, save):
+    rows = [f"q{i},IBM,{1 - i / 100},{'no' if i in (10, 21, 22) else 'yes'}" for i in range(30)]
+    said = phrasevec(*MATCH, "--reviewed", save("reviewed.csv", "title,match_title,confidence,correct", *rows)).stderr
+    assert "27 confirmed and 3 rejected" in said
+    assert "--min-confidence 0.8 gives 95% precision on the reviewed rows, and keeps 21 of 30" in said
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["title,match_title", "chef,IBM"], "add a column `correct`"),
+        (["title,match_title,correct", "chef,IBM,maybe"], "line 2: correct is 'maybe'"),
+        (["title,correct", "chef,yes"], "their matches' column 'title' is missing"),
+    ],
+)
+def test_a_file_that_is_no_review_is_told_why(phrasevec, save, lines, message):
+    with pytest.raises(UserError, match=message):
+        phrasevec(*MATCH, "--reviewed", save("reviewed.csv", *lines))

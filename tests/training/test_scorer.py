@@ -1,0 +1,79 @@
+"""phrasevec-train scorer"""
+
+import json
+import random
+
+import numpy as np
+import pytest
+
+import phrasevec
+from phrasevec.runtime.graph import Graph
+from phrasevec.text.forest import Layout
+from tests.lists import titles
+from tests.training.forests import check_gradients, shake
+from tests.training.measuring import train
+from training.matching.network import ChoiceLoss, ScorerNetwork, export_mean
+
+
+def network_and_features(rng):
+    features = rng.standard_normal((20, 5)) + 3
+    network = ScorerNetwork(features, 4, 0, rng)
+    shake(network.params, rng)
+    return network, features
+
+
+def test_the_gradient_is_that_of_the_loss():
+    rng = np.random.default_rng(0)
+    network, features = network_and_features(rng)
+    is_right = np.isin(np.arange(20), [0, 9, 10])  # lists with one answer, with none and with two
+    loss = ChoiceLoss(network, features, Layout([3, 5, 11, 1]), is_right, rng.random(4), np.arange(4))
+    check_gradients(lambda: loss(np.arange(4), rng), network.params, rng)
+
+
+def test_the_graph_gives_the_mean_of_its_networks():
+    rng = np.random.default_rng(0)
+    (first, features), (second, _) = network_and_features(rng), network_and_features(rng)
+    (logits,) = Graph(export_mean([first, second]))(features=features.astype(np.float32))
+    np.testing.assert_allclose(logits.ravel(), (first.forward(features)[0] + second.forward(features)[0]) / 2, atol=1e-4)
+
+
+@pytest.fixture(scope="module")
+def scorer(tmp_path_factory):
+    """Fitted to two lists in which a query is an entry with a letter left out."""
+    folder, rng = tmp_path_factory.mktemp("scorer"), random.Random(0)
+    for seed in range(2):
+        texts, place = titles(120, seed), folder / "lists" / "jobs" / str(seed)
+        place.mkdir(parents=True)
+        slips = [text[:cut] + text[cut + 1 :] for text in texts for cut in [rng.randrange(len(text))]]
+        (place / "reference.csv").write_text("text,key\n" + "".join(f"{text},{text}\n" for text in texts))
+        (place / "queries.csv").write_text("text,keys\n" + "".join(map("{},{}\n".format, slips, texts)))
+    train("scorer", "--lists", folder / "lists", "--out", folder / "scorer")
+    return folder / "scorer"
+
+
+def test_a_fitted_scorer_reports_held_out_figures_and_is_served(scorer):
+    assert json.loads((scorer / "held-out.json").read_text())["jobs"]["right"] > 95
+    listed = titles(60, 7)
+    found, missing = phrasevec.load(scorer=scorer).match([listed[0][:-1], "violin"], listed)
+    assert found["id"] == 0
+    assert found["confidence"] > missing["confidence"]
+
+
+@pytest.mark.parametrize(
+    ("file", "change", "cause"),
+    [
+        ("pair.onnx", lambda data: data[:-1], "pair.onnx"),
+        ("manifest.json", lambda data: data.replace(b'"features": 1', b'"features": 99'), "upgrade phrasevec"),
+        ("manifest.json", lambda data: b"{}", "not a scorer's manifest"),
+    ],
+)
+def test_a_damaged_or_newer_scorer_is_refused(scorer, tmp_path, file, change, cause):
+    for path in scorer.iterdir():
+        (tmp_path / path.name).write_bytes(change(path.read_bytes()) if path.name == file else path.read_bytes())
+    with pytest.raises(phrasevec.ModelError, match=cause):
+        phrasevec.load(scorer=tmp_path)
+
+
+def test_it_does_not_write_over_another_folder(scorer, tiny_model):
+    with pytest.raises(SystemExit, match="not a scorer's folder"):
+        train("scorer", "--lists", scorer.parent / "lists", "--out", tiny_model)
