@@ -1,7 +1,8 @@
 """phrasevec load"""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from hashlib import blake2b
 from pathlib import Path
@@ -21,6 +22,8 @@ from service.cli.inputs import named, read_table
 from service.collections.metadata import check_metadata
 
 _ITEMS_AT_ONCE = 5000
+_ITEMS_A_PAGE = 1000
+_SMALL_LOSS = 100  # items; a short list may well halve
 _ITEM_PLACE = re.compile(r"items\[(\d+)\](?:\.|: )")
 
 
@@ -40,6 +43,10 @@ def load(
     metadata: Annotated[
         list[str] | None, Option(show_default="all the others", help="A column to keep as metadata. Repeatable.")
     ] = None,
+    sync: Annotated[bool, Option("--sync", help="Also remove the stored items that are not in the file.")] = False,
+    allow_shrink: Annotated[
+        bool, Option("--allow-shrink", help="Let --sync shrink a large collection to under half its size.")
+    ] = False,
     url: Annotated[str, Option(envvar="PHRASEVEC_URL", help="The service.")] = "http://127.0.0.1:8000",
     api_key: Annotated[str | None, Option(envvar="PHRASEVEC_API_KEY", help="The service's key.")] = None,
     column: options.Column = None,
@@ -53,6 +60,8 @@ def load(
     name = collection or re.sub(r"[^A-Za-z0-9_.-]+", "-", file.stem).strip("_.-")[:64]
     if not name.strip("."):
         raise UserError("name the collection with --collection")
+    if allow_shrink and not sync:
+        raise UserError("--allow-shrink is for --sync; give both, or neither")
     table = read_table(file, Dialect(separator, not no_header), named(column))
     ids = None if id_column is None else table.find(id_column, "--id-column")
     others = [i for i in range(len(table.columns)) if i not in (*table.text_columns, ids)]
@@ -64,11 +73,20 @@ def load(
             for _, fields in items:
                 fields["tokens"] = [{"text": word} for word in split_on_spaces(fields["text"])]
         route = f"collections/{quote(name, safe='', errors='replace')}"
-        client.call("PUT", route, {"composer": composer} if composer else None)
+        size = client.call("PUT", route, {"composer": composer} if composer else None)["count"]
+        if sync and not allow_shrink:
+            _check_shrinkage(file, len(items), name, size)
+        # Listed first, so that what another client adds meanwhile stays.
+        stored = set(_stored_ids(partial(client.call, "GET"), route)) if sync else set()
         replaced = _send(partial(client.call, "POST", f"{route}/items"), file, list(_batches(items, info["limits"])))
+        loaded = {item.fields["id"] for item in items}
+        removed = _remove(partial(client.call, "POST", f"{route}/items/delete"), stored - loaded, info["limits"])
         count = client.call("GET", route)["count"]
-    replacing = f", replacing {counted(replaced, 'item')}" if replaced else ""
-    say(f"Loaded {counted(len(items), 'row')} into {name}{replacing}. It holds {counted(count, 'item')}.")
+    moved = min(removed, _count_moved(stored, loaded)) if ids is None else 0
+    changes = [f"replacing {counted(replaced + moved, 'item')}"] if replaced + moved else []
+    changes += [f"removing {counted(removed - moved, 'item')}"] if sync else []
+    changing = f", {' and '.join(changes)}" if changes else ""
+    say(f"Loaded {counted(len(items), 'row')} into {name}{changing}. It holds {counted(count, 'item')}.")
 
 
 def _items(table: Table, ids: int | None, kept: Sequence[int]) -> list[_Item]:
@@ -107,6 +125,15 @@ def _made_id(number: int, text: str, metadata: Mapping[str, str]) -> str:
     return f"{number:08}-{blake2b(contents, digest_size=6).hexdigest()}"
 
 
+def _count_moved(stored: set[str], loaded: set[str]) -> int:
+    """A row that only moved has a new made id with the old hash. To the user it has not left the file."""
+
+    def hashes(ids: set[str]) -> Counter[str]:
+        return Counter(item_id.partition("-")[2] for item_id in ids)
+
+    return (hashes(stored - loaded) & hashes(loaded - stored)).total()
+
+
 def _batches(items: Sequence[_Item], limits: Mapping[str, int]) -> Iterator[list[_Item]]:
     """As large as the service allows."""
     most: tuple[int, ...] = (
@@ -143,3 +170,34 @@ def _send(post: Callable[[object], Any], file: Path, batches: Sequence[Sequence[
             raise UserError(message) from None
         sent += len(batch)
     return replaced
+
+
+def _check_shrinkage(file: Path, rows: int, name: str, size: int) -> None:
+    """A file that was cut off between two rows looks whole. Only its length gives it away."""
+    if 2 * rows < size and size - rows > _SMALL_LOSS:
+        cause = f"{counted(rows, 'row')} would replace the {counted(size, 'item')} of {name}, so nothing was changed"
+        raise TableError(file, f"{cause}; if the file is whole, give --allow-shrink")
+
+
+def _stored_ids(get: Callable[[str], Any], route: str) -> Iterator[str]:
+    cursor = ""
+    while cursor is not None:
+        page = get(f"{route}/items?limit={_ITEMS_A_PAGE}&cursor={quote(cursor)}")
+        yield from (item["id"] for item in page["items"])
+        cursor = page["next_cursor"]
+
+
+def _remove(post: Callable[[object], Any], ids: Iterable[str], limits: Mapping[str, int]) -> int:
+    """Returns how many items went."""
+    listed, removed = sorted(ids), 0
+    if not listed:
+        return 0
+    longest = max(len(orjson.dumps(item_id)) + 1 for item_id in listed)
+    step = max(1, min(limits["max_candidates"], (limits["max_body_bytes"] - len('{"ids":[]}')) // longest))
+    for start in track(range(0, len(listed), step), "Removing"):
+        try:
+            removed += post({"ids": listed[start : start + step]})["deleted"]
+        except UserError as error:
+            progress = f"Every row was loaded, and {removed:,} of {counted(len(listed), 'old item')} removed"
+            raise UserError(f"{error}. {progress}; run the command again to finish") from None
+    return removed

@@ -32,7 +32,7 @@ def test_a_collection_gives_the_answers_of_match_ties_included(load, records, sa
     save("queries.txt", *queries)
     load("titles.csv")
     for flags, fields in [([], {}), (["--group-by", "concept"], {"group_by": "concept"})]:
-        rows = records("match", "queries.txt", "--against", "titles.csv", "-k", 5, *flags)
+        rows = records("match", "queries.txt", "--against", "titles.csv", "--method", "cosine", "-k", 5, *flags)
         served = service.post("/nearest", queries=queries, collection="titles", k=5, **fields)["results"]
         assert [(row["row"], float(row["score"])) for row in rows] == [
             pytest.approx((neighbor["metadata"]["row"], neighbor["score"]), abs=1e-5)
