@@ -1,5 +1,6 @@
 """A route, and finding the one that a request names."""
 
+import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
@@ -58,7 +59,8 @@ class Route:
 
 class Router:
     def __init__(self, routes: Sequence[Route]) -> None:
-        self._patterns = [(compile_path(route.path)[0], route) for route in routes]
+        # An item's id may hold a line break.
+        self._patterns = [(re.compile(compile_path(route.path)[0].pattern, re.DOTALL), route) for route in routes]
         self._fixed = {(method, one.path): one for one in routes if "{" not in one.path for method in one.methods}
 
     def find(self, method: str, path: str) -> tuple[Route, Mapping[str, str]]:

@@ -1,6 +1,6 @@
 """Spaces for the embedded store: saved in SQLite, searched in memory."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import islice
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from service.collections.records import Change, Collection, Record, with_serials
 from service.collections.scanning import Scan
-from service.collections.segments import SEGMENT_ROWS, Segment, changed
+from service.collections.segments import NO_FACET, SEGMENT_ROWS, ItemReader, Segment, changed
 from service.collections.spaces import Finder, Rows, Search, Space, VectorStorage
 from service.collections.sqlite import SqliteSession
 
@@ -37,7 +37,22 @@ class EmbeddedVectors(VectorStorage[SqliteSession]):
     ) -> Callable[[Search], Finder] | None:
         if (segments := self._held.get(space.revision)) is None:
             return None
-        return partial(Scan, segments, read=lambda serials: {r.serial: r.item for r in with_serials(session, serials)})
+        return partial(Scan, segments, read=_reader(session))
+
+    def matching(self, session: SqliteSession, space: Space, facets: Mapping[str, Sequence[int]]) -> list[int]:
+        serials: list[int] = []
+        for segment in self._segments(session, space):
+            serials += segment.rows.serials[segment.allowed(facets, segment.facets(facets, _reader(session)))].tolist()
+        return serials
+
+    def any_with_key(self, session: SqliteSession, space: Space, key: str, after: int) -> int | None:
+        for segment in self._segments(session, space):
+            serials = segment.rows.serials
+            if serials[-1] > after:
+                has_key = segment.facets([key], _reader(session))[key] != NO_FACET
+                if len(found := serials[has_key & segment.alive & (serials > after)]):
+                    return int(found[0])
+        return None
 
     def before_commit(self, session: SqliteSession, space: Space, change: Change, rows: Rows) -> None:
         held = self._held.get(space.revision)
@@ -53,6 +68,10 @@ class EmbeddedVectors(VectorStorage[SqliteSession]):
     def fingerprints_in_use(self, session: SqliteSession) -> set[str]:
         return set()
 
+    def _segments(self, session: SqliteSession, space: Space) -> list[Segment]:
+        held = self._held.get(space.revision)
+        return self._load(session, space) if held is None else held
+
     def _release(self, revisions: range) -> None:
         for revision in list(self._held):
             if revision in revisions:
@@ -66,3 +85,7 @@ class EmbeddedVectors(VectorStorage[SqliteSession]):
             vectors = np.frombuffer(b"".join(blobs), "<f4").reshape(-1, self._dim)
             segments.append(Segment.of(Rows(np.array(serials), np.array(forms), vectors)))
         return segments
+
+
+def _reader(session: SqliteSession) -> ItemReader:
+    return lambda serials: {record.serial: record.item for record in with_serials(session, serials)}

@@ -4,7 +4,7 @@ Each version of an item has a serial, which is never used again. A collection's 
 that is its alone, so one index finds a row, a collection, or what has changed in it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -71,23 +71,36 @@ def drop(session: Session, collection: Collection) -> None:
 
 def change(session: Session, collection: Collection, ids: Sequence[str], items: Sequence[Item]) -> Change:
     """Remove the items that have these `ids`, and add `items`. The caller holds the collection's lock."""
-    hashes = {id_: hash64(collection.key, id_) for id_ in ids}
-    alike = _read(session, f"id_hash {session.among}", session.numbers(list(hashes.values())))
-    old = {
-        found.item["id"]: found for found in alike if found.item["id"] in hashes and found.serial in collection.serials
-    }
+    hashes = _id_hashes(collection, ids)
+    old = _with_hashes(session, collection, hashes)
     removed = [found.serial for found in old.values()]
-    if not (removed or items):
-        return Change(collection, [], [])
-    session.run(f"DELETE FROM phrasevec_items WHERE serial {session.among}", session.numbers(removed))
+    if not items:
+        return remove(session, collection, removed)
+    _delete(session, removed)
     added = [
         Record(serial, old[item["id"]].place if item["id"] in old else serial, item)
         for serial, item in enumerate(items, collection.revision + 1)
     ]
     rows = ((serial, place, hashes[item["id"]], orjson.dumps(item).decode()) for serial, place, item in added)
     session.insert("phrasevec_items", _ITEM_TYPES, rows)
-    size, revision = collection.size + len(added) - len(removed), collection.revision + max(1, len(added))
+    size, revision = collection.size + len(added) - len(removed), collection.revision + len(added)
     return Change(_save(session, collection._replace(size=size, revision=revision)), removed, added)
+
+
+def remove(session: Session, collection: Collection, serials: list[int]) -> Change:
+    """They are all items of this collection, whose lock the caller holds."""
+    if serials:
+        _delete(session, serials)
+        size, revision = collection.size - len(serials), collection.revision + 1
+        collection = _save(session, collection._replace(size=size, revision=revision))
+    return Change(collection, serials, [])
+
+
+def with_ids(session: Session, collection: Collection, ids: Sequence[str]) -> list[Record]:
+    """Those that exist, once each, in the order of `ids`."""
+    hashes = _id_hashes(collection, ids)
+    found = _with_hashes(session, collection, hashes)
+    return [found[id_] for id_ in hashes if id_ in found]
 
 
 def with_serials(session: Session, serials: Sequence[int]) -> list[Record]:
@@ -114,6 +127,21 @@ def serials_of(session: Session, collection: Collection) -> list[int]:
     [[text]] = session.run(statement, collection.serials.start, collection.serials.stop)
     serials: list[int] = orjson.loads(f"[{text or ''}]")
     return serials
+
+
+def _id_hashes(collection: Collection, ids: Sequence[str]) -> dict[str, int]:
+    return {id_: hash64(collection.key, id_) for id_ in ids}
+
+
+def _with_hashes(session: Session, collection: Collection, hashes: Mapping[str, int]) -> dict[str, Record]:
+    alike = _read(session, f"id_hash {session.among}", session.numbers(list(hashes.values())))
+    return {
+        found.item["id"]: found for found in alike if found.item["id"] in hashes and found.serial in collection.serials
+    }
+
+
+def _delete(session: Session, serials: Sequence[int]) -> None:
+    session.run(f"DELETE FROM phrasevec_items WHERE serial {session.among}", session.numbers(serials))
 
 
 def _read(session: Session, condition: str, *parameters: object) -> list[Record]:

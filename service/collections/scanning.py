@@ -33,9 +33,7 @@ class _SegmentScan:
     def __init__(self, segment: Segment, search: Search, read: ItemReader) -> None:
         self._segment, self._search = segment, search
         columns = segment.facets({key for key in (*search.facets, search.group_by) if key is not None}, read)
-        allowed = segment.alive
-        for key, wanted in search.facets.items():
-            allowed = allowed & np.isin(columns[key], np.array(wanted, np.int64))
+        allowed = segment.allowed(search.facets, columns)
         self._groups = None
         if search.group_by is not None:  # an item without the key is a group of its own
             self._groups = np.where(

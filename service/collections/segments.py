@@ -56,6 +56,13 @@ class Segment(NamedTuple):
             self.columns.pop(oldest, None)
         return found
 
+    def allowed(self, conditions: Mapping[str, Sequence[int]], columns: Mapping[str, Ints]) -> Bools:
+        """The living rows that satisfy a filter, given the `facets` of its keys."""
+        allowed = self.alive
+        for key, wanted in conditions.items():
+            allowed = allowed & np.isin(columns[key], np.array(wanted, np.int64))
+        return allowed
+
     def repeated(self, read: ItemReader) -> tuple[Ints, Ints]:
         """The rows whose text many have, in the order of their ids, with a label that is the same for exact copies."""
         if found := [kept for size, kept in list(self.repeats.items()) if size >= self.size]:

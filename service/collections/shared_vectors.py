@@ -1,7 +1,7 @@
 """Spaces for the shared store: tables of pgvector rows, with an HNSW index once they are large."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -64,6 +64,14 @@ class SharedVectors(VectorStorage[PostgresSession]):
         query = _Query(session, space.table, self._dim, search)
         return lambda vectors, forms: [query.find(*one, depths) for one in zip(vectors, forms, strict=True)]
 
+    def matching(self, session: PostgresSession, space: Space, facets: Mapping[str, Sequence[int]]) -> list[int]:
+        rows = session.run(f"SELECT serial FROM {space.table} WHERE true{_conditions(session, facets)}")
+        return [serial for (serial,) in rows]
+
+    def any_with_key(self, session: PostgresSession, space: Space, key: str, after: int) -> int | None:
+        statement = f"SELECT serial FROM {space.table} WHERE serial > ? AND ?::bigint = ANY (keys) LIMIT 1"
+        return next((serial for (serial,) in session.run(statement, after, hash64(key))), None)
+
     def before_commit(self, session: PostgresSession, space: Space, change: Change, rows: Rows) -> None:
         """Nothing is held outside the database."""
 
@@ -104,12 +112,16 @@ class SharedVectors(VectorStorage[PostgresSession]):
             self._indexed.add(space.key)
 
 
+def _conditions(session: PostgresSession, facets: Mapping[str, Sequence[int]]) -> str:
+    return "".join(f" AND facets && '{session.numbers(wanted)}'" for wanted in facets.values())
+
+
 class _Query:
     """One request's search as SQL. Only numbers that were computed here are written into it."""
 
     def __init__(self, session: PostgresSession, table: str, dim: int, search: Search) -> None:
         self._session, self._table, self._dim, self._search = session, table, dim, search
-        self._filter = "".join(f" AND facets && '{session.numbers(wanted)}'" for wanted in search.facets.values())
+        self._filter = _conditions(session, search.facets)
 
     def find(self, vector: Floats, form: int, depths: Sequence[int]) -> Hits:
         """The index may come back short, with a rare filter or large groups. Every matching row is scored then."""

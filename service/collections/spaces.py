@@ -63,6 +63,14 @@ class VectorStorage(ABC, Generic[S]):
         """Makes searches of what the session sees, valid until it ends. None if this process has yet to catch up."""
 
     @abstractmethod
+    def matching(self, session: S, space: Space, facets: Mapping[str, Sequence[int]]) -> list[int]:
+        """The serials of all the items that satisfy a filter."""
+
+    @abstractmethod
+    def any_with_key(self, session: S, space: Space, key: str, after: int) -> int | None:
+        """The serial, above `after`, of some item that has this metadata key."""
+
+    @abstractmethod
     def before_commit(self, session: S, space: Space, change: Change, rows: Rows) -> None:
         """`space` is as it was before the change, and its table as it is after. The commit may still fail."""
 

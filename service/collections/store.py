@@ -1,10 +1,10 @@
 """Collections, as the routes use them: the same rules over either database."""
 
 import logging
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Generic
+from typing import Generic, TypeAlias
 
 import numpy as np
 
@@ -17,14 +17,17 @@ from service.collections import records, spaces
 from service.collections.database import Database, S
 from service.collections.errors import NoSuchCollectionError, UnavailableError
 from service.collections.items import Item, form_of, phrase_of
+from service.collections.keys import KeyCache
 from service.collections.matching import StoredList
 from service.collections.neighbors import Neighbor, neighbors
-from service.collections.records import Collection, Record
+from service.collections.records import Change, Collection, Record
 from service.collections.spaces import Finder, Rows, Search, Space, VectorStorage
 from service.collections.texts import TextCache
 from service.settings import Limits
 
 log = logging.getLogger("phrasevec")
+
+Warn: TypeAlias = Callable[[list[str]], None]  # is given the warnings about keys that no item has
 
 _COMPOSED_AT_ONCE = 8192
 _MATCHED_AT_ONCE = 1024
@@ -46,6 +49,7 @@ class Store(Generic[S]):
         self._vectors = vectors
         self._embedder = embedder
         self._texts = TextCache(limits.max_match_items)
+        self._keys = KeyCache(vectors)
         self._max_collections = limits.max_collections
         self._max_items = max_items
         self._no_vectors = np.empty((0, embedder.dim), np.float32)
@@ -101,6 +105,21 @@ class Store(Generic[S]):
     def delete(self, collection: Collection, ids: Sequence[str]) -> int:
         return self._change(collection, ids, [], self._no_vectors)
 
+    def delete_matching(self, collection: Collection, facets: Mapping[str, Sequence[int]], warn: Warn) -> int:
+        """Delete all that satisfy a filter, in one transaction. Returns how many went."""
+
+        def remove(session: S, current: Collection, space: Space) -> Change:
+            if not (serials := self._vectors.matching(session, space, facets)):
+                warn(self._keys.warnings(session, current, space, facets))
+            return records.remove(session, current, serials)
+
+        return self._commit(collection, remove, self._no_vectors)
+
+    def get(self, collection: Collection, ids: Sequence[str]) -> list[Item]:
+        """Those that exist, once each, in the order of `ids`."""
+        with self._database.reading() as session:
+            return [found.item for found in records.with_ids(session, records.refreshed(session, collection), ids)]
+
     def page(self, collection: Collection, after: int, limit: int) -> tuple[list[Item], int | None]:
         """Items in the order that they first came in, and the `after` of the next page."""
         with self._database.reading() as session:
@@ -109,20 +128,26 @@ class Store(Generic[S]):
         return [record.item for record in found[:limit]], found[limit - 1].place - start if found[limit:] else None
 
     def search(
-        self, collection: Collection, texts: Sequence[str], vectors: Floats, search: Search
+        self, collection: Collection, texts: Sequence[str], vectors: Floats, search: Search, warn: Warn | None = None
     ) -> Generator[list[Neighbor], None, None]:
         """Each query's neighbours, all from one snapshot, which is held until the generator is closed."""
-        with self._snapshot(collection) as (session, collection, finder):
+        with self._snapshot(collection, search, warn) as (session, collection, finder):
             find = finder(search)
             for part in query_slices(len(texts), collection.size):
                 found = find(unit(vectors[part]), [form_of(text) for text in texts[part]])
                 yield from (neighbors(session, *one, search) for one in zip(found, texts[part], strict=True))
 
     def match(
-        self, collection: Collection, matcher: Matcher, texts: Sequence[str], vectors: Floats, search: Search
+        self,
+        collection: Collection,
+        matcher: Matcher,
+        texts: Sequence[str],
+        vectors: Floats,
+        search: Search,
+        warn: Warn | None = None,
     ) -> Generator[list[tuple[Match, Item]], None, None]:
         """Each query's matches, from one snapshot as in `search`."""
-        with self._snapshot(collection) as (session, collection, finder):
+        with self._snapshot(collection, search, warn) as (session, collection, finder):
             embed = partial(self._embedder.embed, composer=self.composer_of(collection))
             stored = StoredList(session, self._texts.texts(session, collection), search, finder, embed)
             step = max(1, _MATCHED_AT_ONCE // max(search.k, 16))
@@ -135,7 +160,9 @@ class Store(Generic[S]):
         self._database.close()
 
     @contextmanager
-    def _snapshot(self, collection: Collection) -> Iterator[tuple[S, Collection, Callable[[Search], Finder]]]:
+    def _snapshot(
+        self, collection: Collection, search: Search, warn: Warn | None
+    ) -> Iterator[tuple[S, Collection, Callable[[Search], Finder]]]:
         """A transaction in which this model's vectors are up to date, the collection as it sees it, and its search."""
         for _ in range(_ATTEMPTS):
             with self._database.reading() as session:
@@ -143,27 +170,31 @@ class Store(Generic[S]):
                 space = spaces.spaces_of(session, collection).get(self._embedder.fingerprint)
                 is_current = space and space.revision == collection.revision
                 if space and is_current and (finder := self._vectors.finders(session, collection, space)):
+                    if warn:
+                        warn(self._keys.warnings(session, collection, space, search.facets, search.group_by))
                     yield session, collection, finder
                     return
             self._change(collection, [], [], self._no_vectors)
         raise UnavailableError(f"replicas with another model keep changing the collection {collection.name}")
 
     def _change(self, collection: Collection, ids: Sequence[str], items: Sequence[Item], vectors: Floats) -> int:
+        return self._commit(collection, lambda session, now, _: records.change(session, now, ids, items), vectors)
+
+    def _commit(self, collection: Collection, edit: Callable[[S, Collection, Space], Change], vectors: Floats) -> int:
         """First compose whatever this model has not yet seen, a batch to a transaction. Returns how many went."""
         while True:
             with self._database.writing() as session:
                 collection = records.refreshed(session, collection, lock=True)
                 space = self._catch_up(session, collection)
                 if space.revision == collection.revision:
-                    change = self._apply(session, collection, space, ids, items, vectors)
+                    change = edit(session, collection, space)
+                    self._apply(session, collection, space, change, vectors)
                     break
         self._vectors.after_commit(change.collection, space)
         return len(change.removed)
 
-    def _apply(
-        self, session: S, before: Collection, space: Space, ids: Sequence[str], items: Sequence[Item], vectors: Floats
-    ) -> records.Change:
-        change = records.change(session, before, ids, items)
+    def _apply(self, session: S, before: Collection, space: Space, change: Change, vectors: Floats) -> None:
+        """Make the vectors follow a change to the items."""
         if change.collection.size > before.size:
             self._check_room(session)
         rows = _rows(change.added, vectors)
@@ -173,7 +204,6 @@ class Store(Generic[S]):
             self._vectors.insert(session, space, change.added, rows)
             spaces.advance_space(session, space, change.collection.revision)
         self._vectors.before_commit(session, space, change, rows)
-        return change
 
     def _catch_up(self, session: S, collection: Collection) -> Space:
         fingerprint = self._embedder.fingerprint

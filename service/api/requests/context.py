@@ -72,6 +72,9 @@ class Context(Request):
         parts = [await self.service.batcher.compose(batch[part], composer) for part in batch.slices()]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
+    def warn(self, warnings: Sequence[str]) -> None:
+        self.reader.warnings += warnings
+
     def reply(self, composer: str, **fields: Any) -> Response:
         return json_response(
             {"model": self.embedder.model_id, "composer": composer, "warnings": self.reader.warnings, **fields}

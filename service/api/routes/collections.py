@@ -11,14 +11,25 @@ from starlette.responses import Response
 from phrasevec.errors import InputError, excerpt, over_limit
 from phrasevec.reader import PHRASES_ONLY
 from phrasevec.text.batch import Batch
+from service.api.errors import ApiError
 from service.api.requests.collections import composer_for, find_collection
 from service.api.requests.context import Context
 from service.api.requests.encoding import json_response
-from service.api.schemas.collections import CollectionName, CreateRequest, DeleteRequest, ItemsRequest, NewItem
+from service.api.schemas.collections import (
+    CollectionName,
+    CreateRequest,
+    DeleteRequest,
+    GetRequest,
+    ItemId,
+    ItemsRequest,
+    NewItem,
+)
 from service.api.schemas.metadata import refuse_rounded_integers
 from service.api.schemas.phrases import Tokens
-from service.collections.items import Item
+from service.collections.items import Item, wanted_facets
 from service.collections.records import SERIALS_A_COLLECTION, Collection
+
+_PAGE_ITEMS = 1000
 
 
 async def list_collections(context: Context) -> Response:
@@ -54,7 +65,7 @@ async def delete_collection(context: Context, name: CollectionName) -> Response:
 async def list_items(
     context: Context,
     name: CollectionName,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    limit: Annotated[int, Query(ge=1, le=_PAGE_ITEMS)] = 100,
     cursor: Annotated[str | None, Query(description="The last page's `next_cursor`.")] = None,
 ) -> Response:
     """A page of items, in the order that they first came in."""
@@ -71,6 +82,28 @@ async def list_items(
     return Response(written, media_type="application/json")
 
 
+async def get_item(context: Context, name: CollectionName, id: ItemId) -> Response:
+    """The item with this id."""
+    collection = await find_collection(context, name)
+    context.reservation.charge(1)
+    found = await context.service.store_threads.run("small", lambda: context.service.store.get(collection, [id]))
+    if not found:
+        raise ApiError(404, "item_not_found", f"the collection {name} has no item {excerpt(id)}", param="id")
+    return json_response(found[0])
+
+
+async def get_items(context: Context, name: CollectionName, body: GetRequest) -> Response:
+    """The items with these ids. An id that is not there is passed over."""
+    collection = await find_collection(context, name)
+    context.reservation.charge(len(body.ids))
+    written = await context.service.store_threads.run(
+        "small" if len(body.ids) <= _PAGE_ITEMS else "large",
+        lambda: orjson.dumps({"items": context.service.store.get(collection, body.ids)}),
+    )
+    context.hold_reply(len(written))
+    return Response(written, media_type="application/json")
+
+
 async def write_items(context: Context, name: CollectionName, body: ItemsRequest) -> Response:
     """Add items, replacing those with the same ids. All of them are durable once this returns 200, or none is."""
     store, threads = context.service.store, context.service.store_threads
@@ -82,16 +115,35 @@ async def write_items(context: Context, name: CollectionName, body: ItemsRequest
     vectors = await context.compose(batch, composer)
     context.reservation.release_work()
     replaced = await threads.run("write", lambda: store.write(collection, items, vectors))
-    warnings = {"warnings": context.reader.warnings} if context.reader.warnings else {}
-    return json_response({"created": len(items) - replaced, "replaced": replaced, **warnings})
+    return json_response({"created": len(items) - replaced, "replaced": replaced, **_any_warnings(context)})
 
 
 async def delete_items(context: Context, name: CollectionName, body: DeleteRequest) -> Response:
-    """Delete the items with these ids. An id that is not there is passed over."""
+    """Delete the items with these ids, or all that match a filter. An id that is not there is passed over."""
+    _check_selection(body)
     store, threads = context.service.store, context.service.store_threads
     collection = await find_collection(context, name)
     composer_for(context, collection, body.composer)
-    return json_response({"deleted": await threads.run("write", lambda: store.delete(collection, body.ids))})
+    if ids := body.ids:
+        deleted = await threads.run("write", lambda: store.delete(collection, ids))
+    else:
+        facets = wanted_facets(body.filter or {})
+        deleted = await threads.run("write", lambda: store.delete_matching(collection, facets, context.warn))
+    return json_response({"deleted": deleted, **_any_warnings(context)})
+
+
+def _check_selection(body: DeleteRequest) -> None:
+    if body.ids is None and body.filter is None:
+        raise InputError("send the ids of the items to delete, or a filter", param="ids")
+    if body.ids is not None and body.filter is not None:
+        raise InputError("send either ids or a filter", param="filter")
+    if body.filter == {}:
+        remedy = "give it a key, or use DELETE /collections/{name} to delete everything"
+        raise InputError(f"an empty filter would match every item; {remedy}", param="filter")
+
+
+def _any_warnings(context: Context) -> dict[str, list[str]]:
+    return {"warnings": context.reader.warnings} if context.reader.warnings else {}
 
 
 def _described(context: Context, collection: Collection) -> dict[str, Any]:

@@ -66,7 +66,7 @@ async def _in_collection(context: Context, body: MatchRequest, name: str) -> Res
     texts, vectors = [text_of(query) for query in body.queries], await context.compose(queries, composer)
 
     def described() -> Generator[list[dict[str, Any]], None, None]:
-        with closing(context.service.store.match(collection, matcher, texts, vectors, search)) as found:
+        with closing(context.service.store.match(collection, matcher, texts, vectors, search, context.warn)) as found:
             for text, matches in zip(texts, found, strict=True):
                 listed = [
                     (one, {"id": it["id"], "text": it["text"], "metadata": it["metadata"]}) for one, it in matches

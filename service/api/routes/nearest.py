@@ -71,7 +71,7 @@ async def _in_collection(context: Context, body: NearestRequest, name: str) -> R
     charge_search(context, len(queries), collection.size, body.k)
     search = Search(body.k, body.min_score, body.exclude_self, wanted_facets(body.filter or {}), body.group_by)
     texts, vectors = [text_of(query) for query in body.queries], await context.compose(queries, composer)
-    found = context.service.store.search(collection, texts, vectors, search)
+    found = context.service.store.search(collection, texts, vectors, search, context.warn)
     return await answer_from_store(context, queries, composer, "neighbors", found)
 
 

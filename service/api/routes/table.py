@@ -10,7 +10,14 @@ from service.api.requests.context import Context
 from service.api.requests.encoding import json_response
 from service.api.routes import collections, compose, match, nearest, openai, pages, similarity, status
 from service.api.routing import Route
-from service.api.schemas.collections import CollectionReply, DeletedReply, ItemsPage, WrittenReply
+from service.api.schemas.collections import (
+    CollectionReply,
+    DeletedReply,
+    FoundItems,
+    ItemsPage,
+    StoredItem,
+    WrittenReply,
+)
 from service.api.schemas.openai import EmbeddingsReply, ModelList
 from service.api.schemas.phrases import ComposeReply, MatchReply, NearestReply, SimilarityReply
 from service.api.schemas.status import Info, Status
@@ -37,6 +44,8 @@ SECTIONS: dict[str, Sequence[Route]] = {
         Route("GET", "/collections/{name}", collections.describe_collection, CollectionReply),
         Route("POST", "/collections/{name}/items", collections.write_items, WrittenReply),
         Route("GET", "/collections/{name}/items", collections.list_items, ItemsPage),
+        Route("GET", "/collections/{name}/items/{id:path}", collections.get_item, StoredItem),
+        Route("POST", "/collections/{name}/items/get", collections.get_items, FoundItems),
     ],
     "Deleting items": [Route("POST", "/collections/{name}/items/delete", collections.delete_items, DeletedReply)],
     "Deleting a collection": [

@@ -4,10 +4,10 @@ import re
 from typing import Annotated, TypeAlias
 
 from fastapi import Path
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from service.api.schemas.base import NAME_PATTERN, ComposerName, Strict, example
-from service.api.schemas.metadata import Metadata
+from service.api.schemas.metadata import Filter, Metadata
 from service.api.schemas.phrases import Token
 from service.collections.items import Value
 
@@ -23,6 +23,7 @@ CollectionName: TypeAlias = Annotated[
     Path(json_schema_extra={"pattern": NAME_PATTERN}, openapi_examples={"jobs": {"value": "jobs"}}),
     AfterValidator(_check_name),
 ]
+ItemId: TypeAlias = Annotated[str, Path(description="Percent-encoded.", openapi_examples={"2512": {"value": "2512"}})]
 
 
 class CreateRequest(Strict):
@@ -48,11 +49,21 @@ class ItemsRequest(Strict):
     composer: ComposerName = None
 
 
-class DeleteRequest(Strict):
-    model_config = example(ids=["2512"])
+class GetRequest(Strict):
+    model_config = example(ids=["2512", "head chef"])
     list_limits = {"ids": "max_candidates"}
 
     ids: list[str] = Field(min_length=1, fail_fast=True)
+
+
+class DeleteRequest(Strict):
+    """Send either `ids` or `filter`."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"ids": ["2512"]}, {"filter": {"field": "IT"}}]})
+    list_limits = {"ids": "max_candidates"}
+
+    ids: Annotated[list[str], Field(min_length=1, fail_fast=True)] | None = None
+    filter: Filter | None = Field(None, description="Metadata to match, as in a search. It needs at least one key.")
     composer: ComposerName = None
 
 
@@ -70,6 +81,7 @@ class WrittenReply(BaseModel):
 
 class DeletedReply(BaseModel):
     deleted: int
+    warnings: list[str] | None = Field(None, description="Keys of the filter that no item has, if any.")
 
 
 class StoredItem(BaseModel):
@@ -77,6 +89,10 @@ class StoredItem(BaseModel):
     text: str
     metadata: dict[str, Value]
     tokens: list[Token] | None = None
+
+
+class FoundItems(BaseModel):
+    items: list[StoredItem] = Field(description="In the order of `ids`.")
 
 
 class ItemsPage(BaseModel):

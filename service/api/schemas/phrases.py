@@ -117,7 +117,9 @@ class MatchRequest(SearchRequest):
 class Reply(BaseModel):
     model: str = Field(description="The model's name and fingerprint. Compare vectors only where this is the same.")
     composer: str
-    warnings: list[str] = Field(description="Tags and relations that the model does not have.")
+    warnings: list[str] = Field(
+        description="Tags and relations that the model does not have, and metadata keys that no item has."
+    )
 
 
 class Composed(BaseModel):
