@@ -60,16 +60,17 @@ def align(texts: Sequence[WordList], left: Ints, right: Ints, meanings: WordMean
     rows, columns = _cells(left_layout, right_layout)
     distinct, cells = np.unique(words[left_places][rows] << 31 | words[right_places][columns], return_inverse=True)
     likeness = table.compare(distinct >> 31, distinct & (2**31 - 1))
+    likeness = _without_taken_variants(Likeness._make(values[cells] for values in likeness), rows, columns)
     spellings = np.array([text.spelling for text in texts], object)
 
-    def side(layout: Layout, places: Ints, cells: Ints, others: Ints) -> Side:
+    def side(layout: Layout, places: Ints, order: Ints | slice, others: Ints) -> Side:
         own = words[places]
         found = map(contains, spellings[others[layout.phrases]], table.words[own])
-        best = _best(likeness, cells, whole.lengths[others][layout.phrases])
+        best = _best(Likeness._make(values[order] for values in likeness), whole.lengths[others][layout.phrases])
         return Side(layout, own, bracketed[places], *best[:4], np.fromiter(found, bool, len(own)), best[4])
 
-    transposed = cells[np.argsort(columns, kind="stable")]
-    sides = side(left_layout, left_places, cells, right), side(right_layout, right_places, transposed, left)
+    by_column = np.argsort(columns, kind="stable")
+    sides = side(left_layout, left_places, slice(None), right), side(right_layout, right_places, by_column, left)
     _pair_runs(texts, table, sides[0], sides[1], right)
     _pair_runs(texts, table, sides[1], sides[0], left)
     for one in sides:
@@ -82,14 +83,20 @@ def _cells(left: Layout, right: Layout) -> tuple[Ints, Ints]:
     return left.indices.repeat(widths), ranges(right.offsets[left.phrases], widths)
 
 
-def _best(likeness: Likeness, cells: Ints, widths: Ints) -> tuple[Bools, Bools, Floats, Floats, Ints]:
+def _without_taken_variants(cells: Likeness, rows: Ints, columns: Ints) -> Likeness:
+    """A word that both texts have stands for no other: the S of "size S" is not short for "size"."""
+    taken = [np.bincount(words, cells.same)[words] > 0 for words in (rows, columns)]
+    return cells._replace(variant=cells.same | cells.variant & ~(taken[0] | taken[1]))
+
+
+def _best(likeness: Likeness, widths: Ints) -> tuple[Bools, Bools, Floats, Floats, Ints]:
     """Over each word's run of cells."""
     starts = offsets_of(widths)[:-1]
-    same, variant, spelling, meaning = (np.maximum.reduceat(values[cells], starts) for values in likeness)
+    same, variant, spelling, meaning = (np.maximum.reduceat(values, starts) for values in likeness)
     preference = np.maximum(likeness.spelling, likeness.meaning) + likeness.variant + likeness.same
-    positions = np.arange(len(cells)) - starts.repeat(widths)
+    positions = np.arange(len(preference)) - starts.repeat(widths)
     # The position rides in the low bits, and the earlier wins a tie.
-    ranked = np.maximum.reduceat((1000 * preference).astype(np.int64)[cells] << 8 | (255 - positions), starts)
+    ranked = np.maximum.reduceat((1000 * preference).astype(np.int64) << 8 | (255 - positions), starts)
     return same, variant, spelling, meaning, 255 - (ranked & 255)
 
 
@@ -97,8 +104,9 @@ def _pair_runs(texts: Sequence[WordList], table: WordTable, one: Side, other: Si
     """Pair each word that stands for several in the other text: "database" for "data base", or an initialism."""
     lone = np.flatnonzero(~one.same & (table.lengths[one.words] > 1))
     pairs, words = one.layout.phrases[lone], table.words[one.words[lone]]
-    initials = np.array(["/".join(_initials(text.words, skip)[0] for skip in (False, True)) for text in texts], object)
-    likely = one.contained[lone] | np.fromiter(map(contains, initials[others[pairs]], words), bool, len(lone))
+    used, places = np.unique(others[pairs], return_inverse=True)
+    initials = np.array([_all_initials(texts[text].words) for text in used.tolist()], object)
+    likely = one.contained[lone] | np.fromiter(map(contains, initials[places], words), bool, len(lone))
     for place, pair, word in zip(lone[likely].tolist(), pairs[likely].tolist(), words[likely], strict=True):
         offset = other.layout.offsets[pair]
         for first, end in _runs(word, texts[others[pair]].words):
@@ -118,12 +126,14 @@ def _runs(word: str, words: list[str]) -> Iterator[tuple[int, int]]:
     # Not 12 for 1 and 2, but a long number may be written in groups.
     if start in bounds and start + len(word) in bounds and not (is_number(word) and len(word) < 5):
         yield bounds.index(start), bounds.index(start + len(word))
-    for skip in (False, True):
-        letters, positions = _initials(words, skip)
-        if not is_number(word) and (start := letters.find(word)) >= 0:
+    for shortest in (0, _LONGEST_UNINITIALLED):
+        positions = [i for i, other in enumerate(words) if len(other) > shortest]
+        if not is_number(word) and (start := "".join([words[i][0] for i in positions]).find(word)) >= 0:
             yield positions[start], positions[start + len(word) - 1] + 1
 
 
-def _initials(words: list[str], skip_short: bool) -> tuple[str, Sequence[int]]:
-    positions = [i for i, word in enumerate(words) if not skip_short or len(word) > _LONGEST_UNINITIALLED]
-    return "".join([words[i][0] for i in positions]), positions
+def _all_initials(words: list[str]) -> str:
+    """With the short words' and then without, for a quick look before `_runs`."""
+    return "".join(
+        [word[0] for word in [*words, "/"]] + [word[0] for word in words if len(word) > _LONGEST_UNINITIALLED]
+    )

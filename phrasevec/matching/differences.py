@@ -4,13 +4,15 @@ import re
 
 import numpy as np
 
-from phrasevec.arrays import Bools
+from phrasevec.arrays import Bools, Floats
 from phrasevec.matching.alignment import Alignment, Side
 from phrasevec.matching.features import substituted
 from phrasevec.matching.word_pairs import WordTable
 from phrasevec.matching.words import NUMERALS, WordList, is_number
 from phrasevec.text.tokeniser import normalise
 
+_ALTERNATIVE = 0.55  # the least likeness in meaning
+_LONGEST_CODE_PART = 2
 _SMALL_NUMBERS = frozenset(NUMERALS.values())
 _PLACEHOLDER = re.compile(r"[-?. ]*|n/a|#n/a|null|nan|<na>")
 
@@ -29,13 +31,29 @@ def differ(alignment: Alignment, *, any_numbers: bool) -> Bools:
     """For each pair: a word stands in the place of another ("size M", "size L"), or the numbers are not the same."""
     found = np.zeros(len(alignment.left.layout), bool)
     for one, other in ((alignment.left, alignment.right), (alignment.right, alignment.left)):
-        numeric = alignment.table.is_number[one.words]
+        numeric, contrasts = alignment.table.is_number[one.words], _contrasts(one, other, alignment.table)
         if any_numbers:
-            found |= one.max(substituted(one, other) & ~alignment.table.is_numeral[one.words]) > 0
+            found |= one.max(contrasts & ~alignment.table.is_numeral[one.words]) > 0
         else:
-            found |= one.max(substituted(one, other) | numeric & ~one.same) > 0
+            found |= one.max(contrasts | numeric & ~one.same) > 0
             found |= _numbers_swapped(one, other, alignment.table)
     return found
+
+
+def _contrasts(one: Side, other: Side, table: WordTable) -> Bools:
+    """The words that stand in another's place, but for mere rewording.
+
+    Rows from two sources differ in several places. There a word counts only if it is part of a code, as the W of W300,
+    or an alternative to a word of the other row, as black is to white.
+    """
+    layout, numeric = one.layout, table.is_number[one.words]
+    is_reworded = (np.maximum(_unpaired_runs(one), _unpaired_runs(other)) > 1)[layout.phrases]
+    is_code = (numeric[layout.before] | numeric[layout.after]) & (table.lengths[one.words] <= _LONGEST_CODE_PART)
+    return substituted(one, other) & (~is_reworded | is_code | (one.meaning > _ALTERNATIVE))
+
+
+def _unpaired_runs(side: Side) -> Floats:
+    return side.sum(~side.paired & side.layout.previous(side.paired, True))
 
 
 def _numbers_swapped(one: Side, other: Side, table: WordTable) -> Bools:

@@ -16,7 +16,7 @@ from phrasevec.search.candidates import forms_of, numbered
 from phrasevec.search.duplicates import Groups
 from phrasevec.search.index import SAME_SCORE, SCORE_DECIMALS
 
-DEFAULT_CONFIDENCE = 0.25
+DEFAULT_CONFIDENCE = 0.5
 
 _ROWS_AT_ONCE = 128
 _EARLIER_LEADERS = 6  # compared with each row

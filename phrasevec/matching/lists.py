@@ -69,8 +69,10 @@ class ListMatcher:
         """Up to `k` matches for each query, best first."""
         verdicts = [self._verdicts.get((normalise(text), queries.block(i))) for i, text in enumerate(queries.texts)]
         alike: dict[tuple[Hashable, int], list[int]] = defaultdict(list)
-        for i, known in enumerate(verdicts):
-            alike[queries.block(i), k + (len(known.rejected) + _SPARE if known else 0)].append(i)
+        firsts: dict[tuple[str, Hashable], int] = {}  # a query that repeats is matched once
+        for i, (text, known) in enumerate(zip(queries.texts, verdicts, strict=True)):
+            if firsts.setdefault((text, queries.block(i)), i) == i:
+                alike[queries.block(i), k + (len(known.rejected) + _SPARE if known else 0)].append(i)
         matches: list[list[Match]] = [[] for _ in queries.texts]
         for (block, depth), positions in alike.items():
             if block in self._blocks:
@@ -79,7 +81,7 @@ class ListMatcher:
                     positions, vectors, self._search(block)(texts, vectors, depth), strict=True
                 ):
                     matches[i] = self._reviewed(found, vector, verdicts[i])[:k]
-        return matches
+        return [matches[firsts[text, queries.block(i)]] for i, text in enumerate(queries.texts)]
 
     def _learn(self, review: Review) -> Mapping[tuple[str, Hashable], _Verdicts]:
         """A confirmed query becomes another label of its row."""

@@ -16,7 +16,7 @@ _RAREST_RANK = 150_000
 _COMMON_RANK = 30_000
 _SAMPLED_WORDS = 2000
 _PAIRS_AT_ONCE = 1024
-_RELATED = 0.5
+_RELATED, _SYNONYMOUS = 0.5, 0.75
 _VOWELS = frozenset("aeiouy")
 
 
@@ -67,13 +67,14 @@ class WordTable:
         self._is_common = ranks < _COMMON_RANK
         self._values = numbered([NUMERALS.get(word, word) for word in words])
         self._initials, self._finals = (np.array([ord(word[end]) for word in words]) for end in (0, -1))
+        self._is_exact = self.is_number | np.isin(self._finals, list(map(ord, "+#-")))
         self._has_vowel = np.array([not _VOWELS.isdisjoint(word[1:]) for word in words])
 
     def compare(self, left: Ints, right: Ints) -> Likeness:
-        """For each pair of positions. A number is like nothing but its own value."""
+        """For each pair of positions. A number is like nothing but its own value, and so is C++ or A-."""
         same = self._values[left] == self._values[right]
         likeness = Likeness(same, same.copy(), same.astype(np.float32), same.astype(np.float32))
-        others = np.flatnonzero(~(same | self.is_number[left] | self.is_number[right]))
+        others = np.flatnonzero(~(same | self._is_exact[left] | self._is_exact[right]))
         if len(others):
             swapped = self.lengths[left[others]] > self.lengths[right[others]]
             shorter, longer = np.where(swapped, [right[others], left[others]], [left[others], right[others]])
@@ -95,11 +96,22 @@ class WordTable:
         spelling[alike] = np.maximum(spelling[alike], 2 * cpdist(*forms, scorer=JaroWinkler.similarity) - 1)
         is_part = cpdist(*forms, scorer=LCSseq.similarity) == self.lengths[short]
         is_plural = is_part & (edits == 1) & (self._finals[long] == ord("s")) & (self.lengths[short] > 2)
-        # Two common words are two words, however alike: "form" and "farm", or "car" and "carpet".
-        is_typo = (edits <= (self.lengths[long] + 5) // 10 + (self.lengths[long] > 8)) & (self.lengths[short] > 3)
-        is_typo &= ~(self._is_common[short] & self._is_common[long])
-        is_short_form = ~self._has_vowel[short] | (meaning[alike] > _RELATED) | ~self._is_common[short]
-        is_abbreviation = is_part & is_short_form & (self.lengths[short] <= 5) & (edits > 1)
+        is_abbreviation = is_part & (edits > 1) & self._may_be_short_form(short, meaning[alike])
+        spelling[alike[is_abbreviation & (self.lengths[short] > 1)]] = 1  # however few letters are left
         variant = np.zeros(len(shorter), bool)
-        variant[alike] = is_plural | is_typo | is_abbreviation
+        variant[alike] = is_plural | is_abbreviation | self._is_respelling(short, long, edits, meaning[alike])
         return variant, spelling, meaning
+
+    def _may_be_short_form(self, short: Ints, meaning: Floats) -> Bools:
+        """Not a common word with a meaning of its own, as "car" is beside "carpet"."""
+        is_related = meaning > np.minimum(_RELATED, _RELATED * self.lengths[short] / 3)
+        possible: Bools = (self.lengths[short] <= 5) & (is_related | ~self._has_vowel[short] | ~self._is_common[short])
+        return possible
+
+    def _is_respelling(self, short: Ints, long: Ints, edits: Ints, meaning: Floats) -> Bools:
+        """Two common words stay two, like "form" and "farm", unless they mean the same, like "centre" and "center"."""
+        most_edits = (self.lengths[long] + 5) // 10 + (self.lengths[long] > 8)
+        most_edits = np.where(self.is_known[short] & self.is_known[long], np.minimum(most_edits, 1), most_edits)
+        are_distinct = self._is_common[short] & self._is_common[long] & (meaning < _SYNONYMOUS)
+        found: Bools = (edits <= most_edits) & (self.lengths[short] > 3) & ~are_distinct
+        return found

@@ -34,7 +34,6 @@ def fit_scorer(examples: Examples, weights: Floats, chosen: Ints, settings: Scor
         return export_mean(networks)
 
     pair_graph = fit_graph("pairs", examples.pairs)
-    logits = np.concatenate(
-        [Graph(pair_graph)(features=part)[0].ravel() for part in np.array_split(examples.pairs, 16)]
-    )
+    run = Graph(pair_graph)
+    logits = np.concatenate([run(features=part)[0].ravel() for part in np.array_split(examples.pairs, 64)])
     return pair_graph, fit_graph("lists", list_features(examples.pairs, examples.rivals, logits, lists))

@@ -11,6 +11,7 @@ Rewrite = Callable[[list[str], random.Random], list[str]]
 
 _UNITS = {"ml": ("l", 1000), "g": ("kg", 1000), "mm": ("cm", 10), "gb": ("gb", 1), "oz": ("oz", 1), "w": ("w", 1)}
 _ROMAN = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII"]
+_REVERSED = 0.25  # the share of queries that are the clean text, while the list holds the rewritten one
 _ALTERNATIVES = ["North South East West", "N S E W", "S M L XL", "A B C D E", "left right", "black white red blue"]
 
 
@@ -23,7 +24,27 @@ def synthetic_task(name: str, phrases: Sequence[str], size: int, rng: random.Ran
     texts = list({text.lower(): text for text in texts}.values())[: max(size, 2)]
     asked = rng.sample(texts, min(len(texts), 80))
     queries = [Query(_rewritten(text, rng), frozenset([text])) for text in asked]
-    return Task("synthetic", name, queries, [Entry(text, text) for text in texts])
+    reference = {text: text for text in texts}
+    for i, text in enumerate(asked):
+        if rng.random() < _REVERSED:
+            reference[text], queries[i] = queries[i].text, queries[i]._replace(text=text)
+    return Task("synthetic", name, queries, [Entry(text, key) for key, text in reference.items()])
+
+
+def namesake_task(name: str, phrases: Sequence[str], size: int, rng: random.Random) -> Task:
+    """Names one letter apart, each with a word that the query has in its other form: in full, or abbreviated."""
+    words = [word for phrase in rng.sample(phrases, min(len(phrases), 50)) for word in phrase.split() if word.isalpha()]
+    long_words = [word for word in words if len(word) > 5]
+    queries, reference = [], [Entry(phrase, phrase) for phrase in rng.sample(phrases, min(len(phrases), size // 3))]
+    for word in rng.sample(long_words, min(len(long_words), max(1, size // 4))):
+        made_up = "".join(map(rng.choice, ["bdkmpt", "aeiou", "lmnrs", "bdktv", "aeiou", "lnrx"]))
+        stem, place = rng.choice([made_up, rng.choice(long_words)]), rng.choice([0, 0, 3])
+        forms = [word, _abbreviated(word, rng)]
+        for letter in sorted({stem[place].lower(), *rng.sample("bcdfgkmnpt", rng.randint(1, 2))}):
+            own, (listed, asked) = stem[:place] + letter + stem[place + 1 :], rng.sample(forms, 2)
+            reference.append(Entry(" ".join([own, listed, *rng.sample(words, rng.random() < 0.25)]), f"{own} {word}"))
+            queries.append(Query(f"{own} {asked}", frozenset([f"{own} {word}"])))
+    return Task("synthetic", name, queries, reference)
 
 
 def _siblings(phrase: str, rng: random.Random) -> list[str]:

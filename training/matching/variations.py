@@ -7,13 +7,14 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from training.matching.lists import Task, excerpt_of, redealt, without_answers
-from training.matching.synthetic import synthetic_task
+from training.matching.synthetic import namesake_task, synthetic_task
 
 MISSING_SHARE = 0.3
 
 _LEAST_LISTS = 4  # a family with fewer counts as if it had this many
 _EXCERPT_SIZES = (2, 3, 5, 10, 30, 100)
 _SYNTHETIC_SIZES = (2, 3, 4, 6, 10) * 14 + (30, 100, 100, 400, 400, 2000, 2000)
+_NAMESAKE_SIZES = (2, 2, 2, 4, 10) * 8 + (30, 100)
 _SYNTHETIC_WEIGHT = 0.03
 
 
@@ -35,9 +36,10 @@ def variations(tasks: Sequence[Task], phrase_lists: Mapping[str, Sequence[str]])
     made = [one for task in tasks for one in _versions(task, max(1, _LEAST_LISTS / lists[task.family]))]
     for name, phrases in phrase_lists.items():
         rng, ordered = random.Random(name), sorted(set(phrases))
-        for size in _SYNTHETIC_SIZES:
-            task = without_answers(synthetic_task(name, ordered, size, rng), MISSING_SHARE, rng)
-            made.append(Variation(task, Version.OTHER, _SYNTHETIC_WEIGHT))
+        for make, sizes in ((synthetic_task, _SYNTHETIC_SIZES), (namesake_task, _NAMESAKE_SIZES)):
+            for size in sizes:
+                task = without_answers(make(name, ordered, size, rng), MISSING_SHARE, rng)
+                made.append(Variation(task, Version.OTHER, _SYNTHETIC_WEIGHT))
     return [one for one in made if one.task.queries]
 
 

@@ -21,6 +21,8 @@ APART = [
     ("blood group A+", "blood group A-"),
     ("C developer", "C++ developer"),
     ("Al Reed", "Bo Reed"),
+    ("treatment of chronic hypertension", "treatment of chronic hypotension"),
+    ("Sony Cyber-shot DSC-T300 Digital Camera - Black", "Sony DSC-W300 Digital Camera"),
 ]
 TOGETHER = [
     ("coke 500 ml", "coke 500ml"),
@@ -34,6 +36,7 @@ TOGETHER = [
     ("Café Münster", "Cafe Munster"),
     ("project managment office", "project management office"),
     ("Smith, John", "John Smith"),
+    ("Lakeview Community Centre", "Lakeview Community Center"),
     ("1,000 piece puzzle", "1000-piece puzzle"),
 ]
 
@@ -52,7 +55,7 @@ def test_gaps_and_placeholders_stand_alone(model):
 
 
 def test_a_large_group_does_not_crowd_out_its_first_row(model):
-    name = "Lakeview Community Learning Center"
+    name = "Lakeview Community Education Center"
     slips = [name[:cut] + name[cut + 1 :] for cut in range(1, len(name)) if " " not in name[cut - 1 : cut + 1]]
     groups = model.dedupe([name, *titles(300), *slips])
     assert set(groups[301:]) == {1}
