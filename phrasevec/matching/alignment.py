@@ -105,7 +105,7 @@ def _pair_runs(texts: Sequence[WordList], table: WordTable, one: Side, other: Si
     lone = np.flatnonzero(~one.same & (table.lengths[one.words] > 1))
     pairs, words = one.layout.phrases[lone], table.words[one.words[lone]]
     used, places = np.unique(others[pairs], return_inverse=True)
-    initials = np.array([_all_initials(texts[text].words) for text in used.tolist()], object)
+    initials = np.array([all_initials(texts[text].words) for text in used.tolist()], object)
     likely = one.contained[lone] | np.fromiter(map(contains, initials[places], words), bool, len(lone))
     for place, pair, word in zip(lone[likely].tolist(), pairs[likely].tolist(), words[likely], strict=True):
         offset = other.layout.offsets[pair]
@@ -132,8 +132,8 @@ def _runs(word: str, words: list[str]) -> Iterator[tuple[int, int]]:
             yield positions[start], positions[start + len(word) - 1] + 1
 
 
-def _all_initials(words: list[str]) -> str:
-    """With the short words' and then without, for a quick look before `_runs`."""
+def all_initials(words: list[str]) -> str:
+    """With the short words' and then without."""
     return "".join(
         [word[0] for word in [*words, "/"]] + [word[0] for word in words if len(word) > _LONGEST_UNINITIALLED]
     )

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from phrasevec.arrays import Bools, Floats
-from phrasevec.matching.alignment import Alignment, Side
+from phrasevec.matching.alignment import Alignment, Side, all_initials
 from phrasevec.matching.features import substituted
 from phrasevec.matching.word_pairs import WordTable
 from phrasevec.matching.words import NUMERALS, WordList, is_number
@@ -13,6 +13,7 @@ from phrasevec.text.tokeniser import normalise
 
 _ALTERNATIVE = 0.55  # the least likeness in meaning
 _LONGEST_CODE_PART = 2
+_SHORTEST_INITIALISM = 3
 _SMALL_NUMBERS = frozenset(NUMERALS.values())
 _PLACEHOLDER = re.compile(r"[-?. ]*|n/a|#n/a|null|nan|<na>")
 
@@ -25,6 +26,16 @@ def is_placeholder(text: str) -> bool:
 def large_numbers(text: WordList) -> tuple[str, ...]:
     """Rows that differ in these need not be compared. A small number may be a word in the other row, as in Phase I."""
     return tuple(sorted({word for word in text.words if is_number(word)} - _SMALL_NUMBERS))
+
+
+def without_own_initials(text: WordList) -> WordList:
+    """The WHO of "World Health Organization (WHO)" says nothing more, and so stands in no other word's place."""
+    kept = [
+        i
+        for i, word in enumerate(text.words)
+        if len(word) < _SHORTEST_INITIALISM or is_number(word) or word not in all_initials(text.words[:i])
+    ]
+    return WordList._make([values[i] for i in kept] for values in text)
 
 
 def differ(alignment: Alignment, *, any_numbers: bool) -> Bools:
@@ -49,11 +60,13 @@ def _contrasts(one: Side, other: Side, table: WordTable) -> Bools:
     layout, numeric = one.layout, table.is_number[one.words]
     is_reworded = (np.maximum(_unpaired_runs(one), _unpaired_runs(other)) > 1)[layout.phrases]
     is_code = (numeric[layout.before] | numeric[layout.after]) & (table.lengths[one.words] <= _LONGEST_CODE_PART)
-    return substituted(one, other) & (~is_reworded | is_code | (one.meaning > _ALTERNATIVE))
+    found: Bools = substituted(one, other) & (~is_reworded | is_code | (one.meaning > _ALTERNATIVE))
+    return found
 
 
 def _unpaired_runs(side: Side) -> Floats:
-    return side.sum(~side.paired & side.layout.previous(side.paired, True))
+    starts_run = (side.layout.positions == 0) | side.paired[side.layout.before]
+    return side.sum(~side.paired & starts_run)
 
 
 def _numbers_swapped(one: Side, other: Side, table: WordTable) -> Bools:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasevec.arrays import Floats, Ints
-from phrasevec.matching.differences import differ, large_numbers
+from phrasevec.matching.differences import differ, large_numbers, without_own_initials
 from phrasevec.matching.features import Pairs, pair_features
 from phrasevec.matching.grams import GramIndex, gram_overlap
 from phrasevec.matching.matcher import Matcher, bounded_pieces
@@ -59,7 +59,7 @@ class _Grouping:
         self, matcher: Matcher, texts: Sequence[str], vectors: Floats, rows: Ints, blocks: Ints, criteria: Criteria
     ) -> None:
         self._matcher, self._vectors, self._rows, self._criteria = matcher, vectors, rows, criteria
-        self._words = list(map(split_words, texts))
+        self._words = [without_own_initials(split_words(text)) for text in texts]
         numbers = [() if criteria.any_numbers else large_numbers(text) for text in self._words]
         self._partitions = numbered(list(zip(blocks[rows].tolist(), numbers, strict=True)))
         self._index = GramIndex(self._words, self._partitions)

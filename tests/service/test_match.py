@@ -30,7 +30,9 @@ def test_a_reply_names_its_model_its_scorer_and_the_unknown_words(server):
 
 def test_the_floor_keeps_what_equals_it(server):
     (found,) = matches(server, ["Norvale Ltd"], candidates=LISTED, k=4)
-    assert matches(server, ["Norvale Ltd"], candidates=LISTED, k=4, min_confidence=found[1]["confidence"]) == [found[:2]]
+    assert matches(server, ["Norvale Ltd"], candidates=LISTED, k=4, min_confidence=found[1]["confidence"]) == [
+        found[:2]
+    ]
     assert matches(server, ["banana"], candidates=LISTED, min_confidence=0.5) == [[]]
 
 

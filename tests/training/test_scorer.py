@@ -34,7 +34,9 @@ def test_the_graph_gives_the_mean_of_its_networks():
     rng = np.random.default_rng(0)
     (first, features), (second, _) = network_and_features(rng), network_and_features(rng)
     (logits,) = Graph(export_mean([first, second]))(features=features.astype(np.float32))
-    np.testing.assert_allclose(logits.ravel(), (first.forward(features)[0] + second.forward(features)[0]) / 2, atol=1e-4)
+    np.testing.assert_allclose(
+        logits.ravel(), (first.forward(features)[0] + second.forward(features)[0]) / 2, atol=1e-4
+    )
 
 
 @pytest.fixture(scope="module")

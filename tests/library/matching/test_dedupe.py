@@ -37,6 +37,7 @@ TOGETHER = [
     ("project managment office", "project management office"),
     ("Smith, John", "John Smith"),
     ("Lakeview Community Centre", "Lakeview Community Center"),
+    ("Norvale Steel Works (NSW)", "Norvale Steel Works Ltd"),
     ("1,000 piece puzzle", "1000-piece puzzle"),
 ]
 

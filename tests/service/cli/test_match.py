@@ -17,7 +17,9 @@ def files(save):
     save("queries.csv", "id,title,note", "1,software engineer,=1+1", "2,,no title", "3,Truck Driver,", "4,banana,")
 
 
-@pytest.mark.parametrize(("method", "route", "field"), [("cosine", "/nearest", "neighbors"), ("hybrid", "/match", "matches")])
+@pytest.mark.parametrize(
+    ("method", "route", "field"), [("cosine", "/nearest", "neighbors"), ("hybrid", "/match", "matches")]
+)
 def test_matches_and_margins_are_the_routes(records, server, method, route, field):
     rows = records("match", "queries.csv", "--against", "reference.csv", "-k", 2, "--method", method)
     rows = [row for row in rows if row["title"]]

@@ -45,10 +45,19 @@ def test_the_cosine_has_no_confidence_to_put_a_floor_on(phrasevec):
 def test_several_columns_are_all_compared(records, save, method):
     save("people.csv", "first,last", "Al,Reed", "Bo,Reed", "AL,reed", "N/A,-", "N/A,-")
     both = ["--column", "first", "--column", "last", "--method", method]
-    assert [row["first"] for row in records("dedupe", "people.csv", *both, "--keep", "first")] == ["Al", "Bo", "N/A", "N/A"]
+    assert [row["first"] for row in records("dedupe", "people.csv", *both, "--keep", "first")] == [
+        "Al",
+        "Bo",
+        "N/A",
+        "N/A",
+    ]
     save("staff.csv", "id,given,family", "1,Bo,Reed", "2,Al,Reed")
     theirs = ["--against-column", "given", "--against-column", "family"]
-    assert [row["id"] for row in records("match", "people.csv", "--against", "staff.csv", *both, *theirs)[:3]] == ["2", "1", "2"]
+    assert [row["id"] for row in records("match", "people.csv", "--against", "staff.csv", *both, *theirs)[:3]] == [
+        "2",
+        "1",
+        "2",
+    ]
 
 
 @pytest.mark.parametrize("method", ["hybrid", "cosine"])
