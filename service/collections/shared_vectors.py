@@ -4,14 +4,11 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-import numpy as np
-
-from phrasevec.arrays import Floats
-from phrasevec.search.index import SCORE_DECIMALS, Hits
 from service.collections.errors import StoreError
 from service.collections.items import facet, hash64
 from service.collections.postgres import LOCKS, Postgres, PostgresSession
 from service.collections.records import Change, Collection, Record
+from service.collections.shared_search import Query, filter_sql
 from service.collections.spaces import Finder, Rows, Search, Space, VectorStorage
 
 log = logging.getLogger("phrasevec")
@@ -21,7 +18,6 @@ CLIENT_PREFIX = "phrasevec model "  # a replica's connections are named after it
 _TYPES = {"serial": "bigint", "form": "bigint", "keys": "bigint[]", "facets": "bigint[]", "embedding": "vector"}
 _MOST_INDEXED_DIMENSIONS = 4000  # pgvector's limit
 _MOST_BREADTH = 1000  # likewise
-_MOST_COPIES = 200  # of the query's own text that an indexed search looks at, as they all tie
 _SPARE_ROWS = 10
 _ROWS_A_GROUP = (4, 40)
 
@@ -61,11 +57,11 @@ class SharedVectors(VectorStorage[PostgresSession]):
             depths = [factor * search.k + _SPARE_ROWS for factor in factors]
             breadth = min(max(self._breadth, depths[0]), _MOST_BREADTH)
             session.run(f"SET LOCAL hnsw.ef_search = {breadth}; SET LOCAL hnsw.iterative_scan = relaxed_order")
-        query = _Query(session, space.table, self._dim, search)
+        query = Query(session, space.table, self._dim, search)
         return lambda vectors, forms: [query.find(*one, depths) for one in zip(vectors, forms, strict=True)]
 
     def matching(self, session: PostgresSession, space: Space, facets: Mapping[str, Sequence[int]]) -> list[int]:
-        rows = session.run(f"SELECT serial FROM {space.table} WHERE true{_conditions(session, facets)}")
+        rows = session.run(f"SELECT serial FROM {space.table} WHERE true{filter_sql(session, facets)}")
         return [serial for (serial,) in rows]
 
     def any_with_key(self, session: PostgresSession, space: Space, key: str, after: int) -> int | None:
@@ -110,47 +106,3 @@ class SharedVectors(VectorStorage[PostgresSession]):
                 )
                 session.run(f"ANALYZE {space.table}")
             self._indexed.add(space.key)
-
-
-def _conditions(session: PostgresSession, facets: Mapping[str, Sequence[int]]) -> str:
-    return "".join(f" AND facets && '{session.numbers(wanted)}'" for wanted in facets.values())
-
-
-class _Query:
-    """One request's search as SQL. Only numbers that were computed here are written into it."""
-
-    def __init__(self, session: PostgresSession, table: str, dim: int, search: Search) -> None:
-        self._session, self._table, self._dim, self._search = session, table, dim, search
-        self._filter = _conditions(session, search.facets)
-
-    def find(self, vector: Floats, form: int, depths: Sequence[int]) -> Hits:
-        """The index may come back short, with a rare filter or large groups. Every matching row is scored then."""
-        allowed = f"form <> {form}" if self._search.exclude_self else "true"
-        rows = f"SELECT serial, keys, facets, embedding FROM {self._table} WHERE {allowed}{self._filter}"
-        half = f"halfvec({self._dim})"
-        for depth in depths:
-            # A graph can miss a row, but an item with the query's own text must be found.
-            own = f"{rows} AND form = {form} LIMIT {max(depth, _MOST_COPIES)}"
-            near = f"({rows} ORDER BY embedding::{half} <#> ?::{half} LIMIT {depth}) UNION ({own})"
-            hits, groups = self._best(near, vector, vector)
-            if groups >= self._search.k:
-                return hits
-        return self._best(rows, vector)[0]
-
-    def _best(self, rows: str, *vectors: Floats) -> tuple[Hits, int]:
-        key, scale = self._search.group_by, 10**SCORE_DECIMALS
-        group = "serial" if key is None else f"coalesce(facets[array_position(keys, {hash64(key)}::bigint)], serial)"
-        scored = f"SELECT serial, {group} AS label, round((embedding <#> ?) * -{scale}) AS score FROM ({rows}) AS rows"
-        statement = f"{scored} ORDER BY score DESC FETCH FIRST {self._search.k} ROWS WITH TIES"
-        if key is not None:
-            # Rows that tie within a group all stay, so it is groups that are counted.
-            ranked = f"SELECT *, rank() OVER (PARTITION BY label ORDER BY score DESC) FROM ({scored}) AS scored"
-            kth = f"SELECT max(score) FROM bests GROUP BY label ORDER BY 1 DESC OFFSET {self._search.k - 1} LIMIT 1"
-            statement = (
-                f"WITH bests AS (SELECT serial, label, score FROM ({ranked}) AS ranked WHERE rank = 1)"
-                f" SELECT * FROM bests WHERE score >= coalesce(({kth}), '-infinity') ORDER BY score DESC"
-            )
-        found = self._session.run(statement, *vectors)
-        serials = np.array([serial for serial, _, _ in found], np.int64)
-        scores = np.array([score / scale for _, _, score in found], np.float32).clip(-1, 1)
-        return Hits(serials, scores), len({label for _, label, _ in found})

@@ -87,6 +87,19 @@ def test_ties_go_to_identical_text_and_then_to_the_lower_id(service):
     assert ids(cooks.nearest("head chef", k=3, exclude_self=True)) == ["other"]
 
 
+def test_thousands_of_copies_hide_no_other_item(service):
+    copies = [{"id": f"{i:04}", "text": "head chef", "metadata": {"third": i // 2000}} for i in range(6000)]
+    listed = Remote(service).create([*TEXTS[:20], *copies, *TEXTS[20:40]])
+    for query in (f"{text}s" for text in TEXTS[:40]):
+        best = ranked(service, query, [*TEXTS[:40], "head chef"])[0]
+        assert [one["text"] for one in listed.nearest(query, k=1)] == [best]
+    found = listed.nearest("head chefs", k=5, group_by="third")
+    assert sorted(one["metadata"]["third"] for one in found[:3]) == [0, 1, 2]
+    assert ids(found[3:]) == ranked(service, "head chefs", TEXTS[:40])[:2]
+    found = listed.nearest("head chefs", k=1000, filter={"third": 2})
+    assert len(set(ids(found)) & set(ids(copies[4000:]))) == 1000
+
+
 def test_searches_during_writes_see_whole_batches(service):
     texts, done = titles(70), threading.Event()
     jobs = Remote(service).create([{"text": text, "metadata": {"batch": 0, "kept": True}} for text in texts])
