@@ -1,31 +1,58 @@
 // Requests to the service that served the page. Paths are relative, so a proxy may add a prefix.
 
 import { html } from "./dom.js";
+import { keep, recall } from "./storage.js";
 
-const STORED_KEY = "phrasevec-key";
+const TIMEOUT_SECONDS = 30;
+const MOST_TRIES_WHEN_BUSY = 10;
 
-const hasKey = () => sessionStorage.getItem(STORED_KEY) !== null;
+let key = recall("api-key");
 
-// The reply, whatever its status. A 401 asks the user for a key and tries again.
+// Each rejects with an Error for people to read, which has the reply's `status`, `code` and `param` if there was one.
+export const get = (path) => send("GET", path);
+export const post = (path, body, signal) => send("POST", path, JSON.stringify(body), signal);
+
+// A 401 asks the user for a key, and a 429 waits; then each tries again.
 async function send(method, path, body, signal) {
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     const headers = body === undefined ? {} : { "Content-Type": "application/json" };
-    if (hasKey()) headers.Authorization = `Bearer ${sessionStorage.getItem(STORED_KEY)}`;
-    const reply = await fetch(path, { method, headers, body, signal }).catch(() => {
-      throw new Error("The service did not answer. Is it still running?");
-    });
-    if (reply.status !== 401) return reply;
-    await askForKey();
+    const sentKey = key;
+    if (key) headers.Authorization = `Bearer ${key}`;
+    const { reply, contents } = await exchange(path, { method, headers, body }, signal);
+    if (reply.ok && contents) return contents;
+    if (reply.status === 401) {
+      if (key === sentKey) await askForKey();
+    } else if (reply.status === 429 && tries < MOST_TRIES_WHEN_BUSY) {
+      const seconds = Math.min(Number(reply.headers.get("Retry-After") ?? 1) || 0, TIMEOUT_SECONDS);
+      await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+    } else {
+      const { message = `The service gave no usable answer (status ${reply.status}).`, code, param } = contents?.error ?? {};
+      throw Object.assign(new Error(message), { status: reply.status, code, param });
+    }
   }
 }
 
-export const get = (path) => send("GET", path).then(contents);
-export const post = (path, body, signal) => send("POST", path, JSON.stringify(body), signal).then(contents);
+// The time limit covers the body too, since a reply can stall halfway.
+async function exchange(path, options, signal) {
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), 1000 * TIMEOUT_SECONDS);
+  try {
+    const reply = await fetch(path, { ...options, signal: AbortSignal.any([timeout.signal, signal].filter(Boolean)) });
+    return { reply, contents: parsed(await reply.text()) };
+  } catch {
+    const when = timeout.signal.aborted ? ` within ${TIMEOUT_SECONDS} seconds` : "";
+    throw new Error(`The service did not answer${when}. Is it still running?`);
+  } finally {
+    clearTimeout(timer);
+  }
+}
 
-async function contents(reply) {
-  if (reply.ok) return reply.json();
-  const body = await reply.json().catch(() => null); // a proxy's errors are not JSON
-  throw new Error(body?.error?.message ?? `The service answered ${reply.status}.`);
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null; // a proxy's errors are not JSON
+  }
 }
 
 let asking = null;
@@ -42,7 +69,8 @@ function askForKey() {
     });
     const submit = (event) => {
       event.preventDefault();
-      sessionStorage.setItem(STORED_KEY, input.value.trim());
+      key = input.value.trim();
+      keep("api-key", key);
       form.remove();
       asking = null;
       resolve();
@@ -53,7 +81,7 @@ function askForKey() {
       html("label", { for: "key" }, "API key"),
       input,
       html("button", { class: "primary" }, "Use key"),
-      hasKey()
+      key !== undefined
         ? html("p", { class: "error", role: "alert" }, "The service refused that key.")
         : html("p", { class: "hint" }, "This service needs its key. It is kept until you close this tab."),
     );

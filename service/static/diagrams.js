@@ -12,14 +12,15 @@ const SMALLEST_SCALE = 0.7; // below this the diagram scrolls instead
 
 const ruler = document.createElement("canvas").getContext("2d");
 
-export function parseDiagram(tokens, unknown) {
+export function parseDiagram(tokens, unknown, isRightToLeft) {
   ruler.font = `${WORD_SIZE}px ${getComputedStyle(document.body).getPropertyValue("--serif")}`;
   let width = 0;
-  const centres = tokens.map(({ text }) => {
+  const offsets = tokens.map(({ text }) => {
     const column = Math.max(NARROWEST_COLUMN, ruler.measureText(text).width + WORD_GAP);
     width += column;
     return width - column / 2;
   });
+  const centres = isRightToLeft ? offsets.map((offset) => width - offset) : offsets;
   const arcs = stackedArcs(tokens);
   const base = LEVEL_HEIGHT * Math.max(0, ...arcs.map(({ level }) => level)) + 38;
   const heaviest = Math.max(...tokens.map(({ weight }) => weight));
@@ -59,7 +60,7 @@ function stackedArcs(tokens) {
 
 function drawArc({ head, word, relation, level }, centres, base) {
   // Higher arcs leave nearer the head's centre, so that they do not cross lower ones.
-  const from = centres[head] + Math.sign(word - head) * (4 + 12 / level);
+  const from = centres[head] + Math.sign(centres[word] - centres[head]) * (4 + 12 / level);
   const to = centres[word];
   const rise = LEVEL_HEIGHT * level;
   const bend = Math.sign(to - from) * Math.min(rise, Math.abs(to - from) / 2);

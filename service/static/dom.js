@@ -9,8 +9,15 @@ function fill(element, attributes = {}, ...children) {
     if (typeof value === "function") element.addEventListener(name, value);
     else if (value !== false && value != null) element.setAttribute(name, value);
   }
-  element.append(...children.flat().filter((child) => child !== false && child != null));
+  element.append(...children.flat(Infinity).filter((child) => child !== false && child != null));
   return element;
+}
+
+// Runs `redraw`, then gives the focus to the element that took over the focused one's `data-focus`.
+export function keepingFocus(scope, redraw) {
+  const name = scope.contains(document.activeElement) ? document.activeElement.dataset.focus : undefined;
+  redraw();
+  if (name !== undefined) scope.querySelector(`[data-focus="${name}"]`)?.focus({ preventScroll: true });
 }
 
 export function bar(share) {

@@ -26,12 +26,13 @@ export function explorePanel(section, model) {
     const [{ tokens, vector, unknown }] = (await post("compose", { phrases, composer, explain: true }, signal)).results;
     const search = { queries: phrases, composer, k: NEIGHBOURS, distinct: true };
     const [{ neighbors }] = (await post("nearest", search, signal)).results;
+    const dir = getComputedStyle(input).direction;
     return [
       html(
         "div",
         { class: "reading" },
         html("h2", {}, "Parse and weights"),
-        html("div", { class: "scroller", tabindex: 0 }, parseDiagram(tokens, unknown)),
+        html("div", { class: "scroller", tabindex: 0, dir }, parseDiagram(tokens, unknown, dir === "rtl")),
         unknownWords(unknown),
         vectorStrip(vector),
         hint(`A word's weight is its share of how far this vector of ${vector.length} numbers moves without it.`),

@@ -3,18 +3,21 @@
 import { html } from "./dom.js";
 
 const PAUSE_MILLISECONDS = 180;
+const STALE_MILLISECONDS = 600; // a quick answer replaces the last without a flicker
 
 // `answer(fields, signal)` resolves to the nodes to show. Returns a function that asks again.
 export function livePanel(section, answer) {
   const form = section.querySelector("form");
   const error = section.querySelector(".error");
   const result = section.querySelector(".result");
-  let latest, timer;
+  let latest, timer, staleness;
 
   function interrupt() {
     clearTimeout(timer);
     latest?.abort();
     section.setAttribute("aria-busy", "true");
+    error.replaceChildren();
+    staleness ??= setTimeout(() => result.replaceChildren(waiting()), STALE_MILLISECONDS);
   }
 
   async function refresh() {
@@ -22,15 +25,17 @@ export function livePanel(section, answer) {
     latest = new AbortController();
     const { signal } = latest;
     let nodes = [];
-    let message = "";
+    let trouble = [];
     try {
       nodes = await answer(Object.fromEntries(new FormData(form)), signal);
-    } catch (failure) {
-      message = failure.message;
+    } catch (cause) {
+      trouble = failure(cause, cause.status !== 422 && refresh);
     }
     if (signal.aborted) return;
+    clearTimeout(staleness);
+    staleness = null;
     result.replaceChildren(...nodes.filter(Boolean));
-    error.textContent = message;
+    error.replaceChildren(...trouble);
     section.setAttribute("aria-busy", "false");
   }
 
@@ -47,6 +52,14 @@ export function livePanel(section, answer) {
 }
 
 export const hint = (...text) => html("p", { class: "hint" }, ...text);
+
+export const waiting = () => hint("Waiting for the service…");
+
+// What went wrong, with a button if there is a `retry`.
+export function failure({ message }, retry) {
+  const button = retry && html("button", { type: "button", class: "secondary", click: () => retry() }, "Try again");
+  return [html("span", {}, message), button].filter(Boolean);
+}
 
 export const unknownWords = (words) =>
   words.length > 0 && hint("Not in the vocabulary, so read by spelling: ", html("bdi", {}, words.join(", ")));

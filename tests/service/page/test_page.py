@@ -1,51 +1,23 @@
-"""The page and the API reference, in a real browser."""
+"""The page's phrase tools and the API reference, in a real browser."""
 
 import json
 import re
 import subprocess
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.programs import require
 from tests.servers import environment, running
 
 KEY = "a-key-for-tests"
 MARKUP = "<img src=x onerror=alert(1)> <b>it's</b>"
-QUIET_BROWSER = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = require("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
 
 
 @pytest.fixture(scope="module")
 def locked(browser):
     with running(api_key=KEY) as started:
         yield started
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page, and fails the test if it throws, breaks its own policy or asks another host for anything."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: "status of 4" in message.text or faults.append(message.text))
-
-    def open_page(server, path="/", width=1280):
-        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
-        page.set_viewport_size({"width": width, "height": 900})
-        page.goto(server.url + path)
-        return page
-
-    yield open_page
-    page.close()
-    assert faults == []
 
 
 def settled(page, section):
@@ -74,7 +46,7 @@ def test_a_phrase_shows_its_arcs_weights_and_neighbours(visit, server):
     expect(explore.locator(".parse")).to_have_count(0)
 
 
-def test_two_phrases_are_compared_and_a_list_is_matched(visit, server):
+def test_two_phrases_are_compared(visit, server):
     page, pair = visit(server), ["vast amount", "large quantity"]
     settled(page, "#compare")
     page.get_by_label("First phrase").fill(pair[0])
@@ -83,23 +55,14 @@ def test_two_phrases_are_compared_and_a_list_is_matched(visit, server):
     scores = [server.post("/similarity", pairs=[pair], composer=name)["scores"][0] for name in composers]
     assert figures(settled(page, "#compare")) == pytest.approx(scores, abs=6e-4)
 
-    page.get_by_label("Queries").fill("lorry driver\n\nCHEF\n")
-    page.get_by_role("textbox", name="Your list").fill("chef\n \ntruck driver")
-    match = settled(page, "#match")
-    assert match.locator("td bdi").all_text_contents() == ["truck driver", "chef"]
-    served = server.post("/nearest", queries=["lorry driver"], candidates=["chef", "truck driver"])
-    best, second = (neighbor["score"] for neighbor in served["results"][0]["neighbors"])
-    assert figures(match)[:2] == pytest.approx([best, best - second], abs=6e-4)
-    page.get_by_label("Score floor").press("End")
-    expect(match.locator("tr.below th")).to_have_text(["lorry driver"])
-
 
 def test_what_is_typed_stays_text_and_fits_a_narrow_screen(visit, server):
     page, typed = visit(server, width=320), f"{MARKUP} {'x' * 80}"
     settled(page, "#explore")
     for field in page.get_by_role("textbox").all():
         field.fill(typed)
-    assert settled(page, "#match").locator("bdi").all_text_contents() == [typed, typed]
+    page.get_by_role("button", name="Runners-up").click()
+    assert page.locator("#match .phrase").all_text_contents() == [typed] * 3
     assert "".join(settled(page, "#explore").locator(".form").all_text_contents()) == typed.replace(" ", "")
     expect(page.locator("main img, main b")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
@@ -113,7 +76,7 @@ def test_the_keyboard_alone_gives_the_key_and_follows_a_neighbour(visit, locked)
         page.keyboard.press("Enter")
     first = settled(page, "#explore").locator("ol button").first
     neighbour = first.text_content()
-    for _ in range(15):
+    for _ in range(20):
         if first.evaluate("button => button === document.activeElement"):
             break
         page.keyboard.press("Tab")
