@@ -15,6 +15,7 @@ from phrasevec.text.forest import Layout
 
 _SHORTEST_CONTAINED = 3
 _LONGEST_UNINITIALLED = 3  # "Bank of England" may be BE or BOE
+_FUNCTION_WORDS = frozenset({"an", "and", "as", "at", "by", "for", "in", "of", "on", "or", "the", "to"})  # no initials
 
 
 @dataclass
@@ -126,9 +127,11 @@ def _runs(word: str, words: list[str]) -> Iterator[tuple[int, int]]:
     # Not 12 for 1 and 2, but a long number may be written in groups.
     if start in bounds and start + len(word) in bounds and not (is_number(word) and len(word) < 5):
         yield bounds.index(start), bounds.index(start + len(word))
+    if is_number(word) or word in _FUNCTION_WORDS:
+        return
     for shortest in (0, _LONGEST_UNINITIALLED):
         positions = [i for i, other in enumerate(words) if len(other) > shortest]
-        if not is_number(word) and (start := "".join([words[i][0] for i in positions]).find(word)) >= 0:
+        if (start := "".join([words[i][0] for i in positions]).find(word)) >= 0:
             yield positions[start], positions[start + len(word) - 1] + 1
 
 

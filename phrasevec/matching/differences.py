@@ -1,12 +1,15 @@
-"""Details that make two rows different things, however alike they are otherwise."""
+"""Details that make two rows different things, however alike they are otherwise.
+
+The scorer reads them, so `features.VERSION` covers these too.
+"""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
 from phrasevec.arrays import Bools, Floats
 from phrasevec.matching.alignment import Alignment, Side, all_initials
-from phrasevec.matching.features import substituted
 from phrasevec.matching.word_pairs import WordTable
 from phrasevec.matching.words import NUMERALS, WordList, is_number
 from phrasevec.text.tokeniser import normalise
@@ -14,8 +17,10 @@ from phrasevec.text.tokeniser import normalise
 _ALTERNATIVE = 0.55  # the least likeness in meaning
 _LONGEST_CODE_PART = 2
 _SHORTEST_INITIALISM = 3
+_FILLERS = ["and", "of", "the"]  # these stand in no word's place
+_NOT_SUFFIXES = list("xnsew")  # times, and the compass points that follow a house number
 _SMALL_NUMBERS = frozenset(NUMERALS.values())
-_PLACEHOLDER = re.compile(r"[-?. ]*|n/a|#n/a|null|nan|<na>")
+_PLACEHOLDER = re.compile(r"[-?. ]*|[(<]?(n/a|n\.a\.?|null|none|nan)[)>]?|<na>|#(n/a|value!|ref!|name\?|div/0!|num!)")
 
 
 def is_placeholder(text: str) -> bool:
@@ -30,25 +35,67 @@ def large_numbers(text: WordList) -> tuple[str, ...]:
 
 def without_own_initials(text: WordList) -> WordList:
     """The WHO of "World Health Organization (WHO)" says nothing more, and so stands in no other word's place."""
-    kept = [
-        i
-        for i, word in enumerate(text.words)
-        if len(word) < _SHORTEST_INITIALISM or is_number(word) or word not in all_initials(text.words[:i])
-    ]
-    return WordList._make([values[i] for i in kept] for values in text)
+    return text.without(
+        [
+            len(word) >= _SHORTEST_INITIALISM and not is_number(word) and word in all_initials(text.words[:i])
+            for i, word in enumerate(text.words)
+        ]
+    )
 
 
-def differ(alignment: Alignment, *, any_numbers: bool) -> Bools:
-    """For each pair: a word stands in the place of another ("size M", "size L"), or the numbers are not the same."""
-    found = np.zeros(len(alignment.left.layout), bool)
-    for one, other in ((alignment.left, alignment.right), (alignment.right, alignment.left)):
-        numeric, contrasts = alignment.table.is_number[one.words], _contrasts(one, other, alignment.table)
-        if any_numbers:
-            found |= one.max(contrasts & ~alignment.table.is_numeral[one.words]) > 0
-        else:
-            found |= one.max(contrasts | numeric & ~one.same) > 0
-            found |= _numbers_swapped(one, other, alignment.table)
+def without_numbers(text: WordList) -> WordList:
+    return text.without([is_number(word) or word in NUMERALS for word in text.words])
+
+
+class Differences(NamedTuple):
+    """For each pair."""
+
+    words: Bools  # one stands in another's place: size M, size L
+    letters: Bools  # those words are a letter or two
+    suffixes: Bools  # only one has a letter after a number, or a plus: 12A, S22+
+    numbers: Bools  # one has a number that the other lacks
+    order: Bools  # of the numbers: 4 x 40, 40 x 4
+
+    def any(self) -> Bools:
+        found: Bools = np.logical_or.reduce(self)
+        return found
+
+
+def differences(alignment: Alignment) -> Differences:
+    table, left, right = alignment
+    return Differences._make(_differences(left, right, table) | _differences(right, left, table))
+
+
+def are_alternatives(alignment: Alignment) -> Bools:
+    """For each pair: the rows are alike but for one place, where each has a word of its own."""
+    table, left, right = alignment
+    found: Bools = (left.sum(~left.paired) == 1) & (right.sum(~right.paired) == 1)
+    found &= left.max(substituted(left, right, table)) > 0
     return found
+
+
+def substituted(one: Side, other: Side, table: WordTable) -> Bools:
+    """The unpaired words with an unpaired one in their place in the other text: after the same word, or before it."""
+    layout, pairs = one.layout, one.layout.phrases
+    after = np.where(layout.positions == 0, 0, np.where(one.paired, one.partners + 1, -1)[layout.before])
+    before = np.where(
+        layout.remaining == 0, other.layout.lengths[pairs] - 1, np.where(one.paired, one.partners - 1, -1)[layout.after]
+    )
+    places = np.array([after, before])
+    exists = (places >= 0) & (places < other.layout.lengths[pairs])
+    is_filler = np.isin(table.words, _FILLERS)
+    own, theirs = (~(side.paired | is_filler[side.words]) for side in (one, other))
+    found: Bools = own & (exists & theirs[other.layout.offsets[pairs] + places * exists]).any(axis=0)
+    return found
+
+
+def _differences(one: Side, other: Side, table: WordTable) -> Bools:
+    layout, numeric, lengths = one.layout, table.is_number[one.words], table.lengths[one.words]
+    contrasts = _contrasts(one, other, table)
+    is_suffix = (lengths == 1) & numeric[layout.before] & ~np.isin(table.words[one.words], _NOT_SUFFIXES)
+    is_suffix |= table.words[one.words] == "plus"
+    by_word = contrasts, contrasts & (lengths <= _LONGEST_CODE_PART), is_suffix & ~one.paired, numeric & ~one.same
+    return np.array([*(one.max(found) > 0 for found in by_word), _numbers_swapped(one, other, table)])
 
 
 def _contrasts(one: Side, other: Side, table: WordTable) -> Bools:
@@ -60,7 +107,7 @@ def _contrasts(one: Side, other: Side, table: WordTable) -> Bools:
     layout, numeric = one.layout, table.is_number[one.words]
     is_reworded = (np.maximum(_unpaired_runs(one), _unpaired_runs(other)) > 1)[layout.phrases]
     is_code = (numeric[layout.before] | numeric[layout.after]) & (table.lengths[one.words] <= _LONGEST_CODE_PART)
-    found: Bools = substituted(one, other) & (~is_reworded | is_code | (one.meaning > _ALTERNATIVE))
+    found: Bools = substituted(one, other, table) & (~is_reworded | is_code | (one.meaning > _ALTERNATIVE))
     return found
 
 

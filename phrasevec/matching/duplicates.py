@@ -1,12 +1,20 @@
 """Groups of rows that name the same thing."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from phrasevec.arrays import Floats, Ints
-from phrasevec.matching.differences import differ, large_numbers, without_own_initials
+from phrasevec.matching.alignment import align
+from phrasevec.matching.differences import (
+    are_alternatives,
+    differences,
+    large_numbers,
+    without_numbers,
+    without_own_initials,
+)
 from phrasevec.matching.features import Pairs, pair_features
 from phrasevec.matching.grams import GramIndex, gram_overlap
 from phrasevec.matching.matcher import Matcher, bounded_pieces
@@ -20,6 +28,7 @@ DEFAULT_CONFIDENCE = 0.5
 
 _ROWS_AT_ONCE = 128
 _EARLIER_LEADERS = 6  # compared with each row
+_MEMBERS_COMPARED = 16
 _LEAST_OVERLAP = 0.15  # rows whose spellings have a lower cosine are not compared
 
 
@@ -60,10 +69,13 @@ class _Grouping:
     ) -> None:
         self._matcher, self._vectors, self._rows, self._criteria = matcher, vectors, rows, criteria
         self._words = [without_own_initials(split_words(text)) for text in texts]
-        numbers = [() if criteria.any_numbers else large_numbers(text) for text in self._words]
+        if criteria.any_numbers:
+            self._words = list(map(without_numbers, self._words))
+        numbers = list(map(large_numbers, self._words))
         self._partitions = numbered(list(zip(blocks[rows].tolist(), numbers, strict=True)))
         self._index = GramIndex(self._words, self._partitions)
         self._is_leader = np.zeros(len(texts), bool)
+        self._members: dict[int, list[int]] = defaultdict(list)
         self._is_first = np.zeros(len(texts), bool)
         self._is_first[np.unique(self._partitions, return_index=True)[1]] = True
         self.leaders, self.scores, self.confidences = np.arange(len(texts)), *np.ones((2, len(texts)), np.float32)
@@ -74,9 +86,19 @@ class _Grouping:
         self._is_leader[rows] = True
         for pair in np.lexsort((earlier, -confidences, later)).tolist():
             row, leader = later[pair], earlier[pair]
-            if confidences[pair] >= self._criteria.min_confidence and self._is_leader[row] and self._is_leader[leader]:
+            is_open = self._is_leader[row] and self._is_leader[leader]
+            if is_open and confidences[pair] >= self._criteria.min_confidence and self._fits_members(row, leader):
                 self._is_leader[row] = False
+                self._members[leader].append(row)
                 self.leaders[row], self.scores[row], self.confidences[row] = leader, scores[pair], confidences[pair]
+
+    def _fits_members(self, row: int, leader: int) -> bool:
+        """North Dakota and South Dakota are each like Dakota, but only one of them can be its duplicate."""
+        own, members = self._words[row], self._members[leader][:_MEMBERS_COMPARED]
+        if not members or len(own.words) <= len(self._words[leader].words):
+            return True
+        texts, others = [own, *(self._words[member] for member in members)], np.arange(1, len(members) + 1)
+        return not are_alternatives(align(texts, np.zeros_like(others), others, self._matcher.meanings)).any()
 
     def _pairs(self, seeking: Ints, rows: Ints) -> tuple[Ints, Ints]:
         """Only first rows are searched, or a large group's members would crowd its first row out.
@@ -107,8 +129,7 @@ class _Grouping:
             evidence = pair_features(pairs, self._index.frequencies, self._matcher.meanings, listed=True)
             scores[piece] = cosines = pairs.cosines()
             chances = self._matcher.scorer.pair_confidences(evidence.features)
-            barred = differ(evidence.alignment, any_numbers=criteria.any_numbers)
-            barred |= evidence.spelling_cosines < _LEAST_OVERLAP
+            barred = differences(evidence.alignment).any() | (evidence.spelling_cosines < _LEAST_OVERLAP)
             if criteria.min_score is not None:
                 barred |= cosines < criteria.min_score - SAME_SCORE
             confidences[piece] = np.where(barred, -1, chances.round(SCORE_DECIMALS))

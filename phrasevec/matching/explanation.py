@@ -11,7 +11,7 @@ from phrasevec.matching.matcher import bounded_pieces
 from phrasevec.matching.word_pairs import WordMeanings
 from phrasevec.matching.words import WordList, split_words
 
-_ALIKE_IN_SPELLING, _ALIKE_IN_MEANING = 0.8, 0.6
+_ALIKE_IN_MEANING = 0.6
 
 
 class WordsCompared(TypedDict):
@@ -39,7 +39,7 @@ def compare_words(pairs: Sequence[tuple[str, str]], meanings: WordMeanings) -> l
 
 
 def _is_matched(side: Side) -> Bools:
-    return side.paired | (side.spelling >= _ALIKE_IN_SPELLING) | (side.meaning >= _ALIKE_IN_MEANING)
+    return side.paired | (side.meaning >= _ALIKE_IN_MEANING)
 
 
 def _described(query: WordList, match: WordList, of_query: list[int], of_match: list[int]) -> WordsCompared:

@@ -12,6 +12,7 @@ from rapidfuzz.process import cpdist
 
 from phrasevec.arrays import Bools, Floats, Ints
 from phrasevec.matching.alignment import Alignment, Side, align
+from phrasevec.matching.differences import differences, substituted
 from phrasevec.matching.grams import Frequencies, gram_overlap
 from phrasevec.matching.word_pairs import WordMeanings, WordTable
 from phrasevec.matching.words import WordList
@@ -53,24 +54,11 @@ def pair_features(pairs: Pairs, frequencies: Frequencies, meanings: WordMeanings
         *_whole_texts(texts, queries, candidates),
         *_words(left, table, frequencies.idf(left_counts), left_counts > 0),
         *_words(right, table, frequencies.idf(right_counts), right_counts > 1),
-        left.max(substituted(left, right)),
+        left.max(substituted(left, right, table)),
+        *differences(alignment),
         np.full(len(queries), np.log(1 + frequencies.size) / _IDF_SCALE),
     ]
     return Evidence(np.stack(columns, axis=1, dtype=np.float32), alignment)
-
-
-def substituted(one: Side, other: Side) -> Bools:
-    """The unpaired words with an unpaired one in their place in the other text: after the same word, or before it."""
-    layout, pairs = one.layout, one.layout.phrases
-    after = np.where(layout.positions == 0, 0, np.where(one.paired, one.partners + 1, -1)[layout.before])
-    before = np.where(
-        layout.remaining == 0, other.layout.lengths[pairs] - 1, np.where(one.paired, one.partners - 1, -1)[layout.after]
-    )
-    places = np.array([after, before])
-    exists = (places >= 0) & (places < other.layout.lengths[pairs])
-    is_unpaired = ~other.paired[other.layout.offsets[pairs] + places * exists]
-    found: Bools = ~one.paired & (exists & is_unpaired).any(axis=0)
-    return found
 
 
 def _whole_texts(texts: Sequence[WordList], queries: Ints, candidates: Ints) -> list[Floats]:

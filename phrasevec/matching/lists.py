@@ -17,8 +17,6 @@ from phrasevec.text.tokeniser import normalise
 
 _Search: TypeAlias = Callable[[Sequence[str], Floats, int], list[list[Match]]]
 
-_SPARE = 8  # more matches are asked for than a verdict names, as its row may have copies
-
 
 class Rows(NamedTuple):
     texts: Sequence[str]
@@ -30,10 +28,13 @@ class Rows(NamedTuple):
 
 
 class Review(NamedTuple):
-    """For each of `queries`, a row of the list, and whether a person found it right. A later verdict overrules."""
+    """For each of `queries`, a row of the list, and whether a person found it right. A later verdict overrules.
+
+    Where the review cannot tell several rows apart, all are given. A yes is for the first, and a no for each.
+    """
 
     queries: Rows
-    rows: Sequence[int]
+    rows: Sequence[Sequence[int]]
     verdicts: Sequence[bool]
 
 
@@ -72,44 +73,43 @@ class ListMatcher:
         firsts: dict[tuple[str, Hashable], int] = {}  # a query that repeats is matched once
         for i, (text, known) in enumerate(zip(queries.texts, verdicts, strict=True)):
             if firsts.setdefault((text, queries.block(i)), i) == i:
-                alike[queries.block(i), k + (len(known.rejected) + _SPARE if known else 0)].append(i)
+                alike[queries.block(i), k + (len(known.rejected) if known else 0)].append(i)
         matches: list[list[Match]] = [[] for _ in queries.texts]
         for (block, depth), positions in alike.items():
-            if block in self._blocks:
-                texts, vectors = [queries.texts[i] for i in positions], unit(queries.vectors[positions])
-                for i, vector, found in zip(
-                    positions, vectors, self._search(block)(texts, vectors, depth), strict=True
-                ):
-                    matches[i] = self._reviewed(found, vector, verdicts[i])[:k]
+            texts, vectors = [queries.texts[i] for i in positions], unit(queries.vectors[positions])
+            found = self._search(block)(texts, vectors, depth) if block in self._blocks else [[] for _ in texts]
+            for i, vector, some in zip(positions, vectors, found, strict=True):
+                matches[i] = self._reviewed(some, vector, verdicts[i])[:k]
         return [matches[firsts[text, queries.block(i)]] for i, text in enumerate(queries.texts)]
 
     def _learn(self, review: Review) -> Mapping[tuple[str, Hashable], _Verdicts]:
         """A confirmed query becomes another label of its row."""
         latest = {
-            (normalise(text), review.queries.block(i), self._identity(review.rows[i])): i
+            (normalise(text), review.queries.block(i), self._identity(row)): (i, row)
             for i, text in enumerate(review.queries.texts)
+            for row in review.rows[i][: 1 if review.verdicts[i] else None]
         }
         verdicts: dict[tuple[str, Hashable], _Verdicts] = defaultdict(_Verdicts)
-        for (form, block, identity), i in latest.items():
+        for (form, block, identity), (i, row) in latest.items():
             if review.verdicts[i]:
-                verdicts[form, block].confirmed.append(review.rows[i])
+                verdicts[form, block].confirmed.append(row)
             else:
                 verdicts[form, block].rejected.add(identity)
-        labels = [i for i in latest.values() if review.verdicts[i]]
+        labels = [i for i, _ in latest.values() if review.verdicts[i]]
         self._texts += [review.queries.texts[i] for i in labels]
-        self._entries += [review.rows[i] for i in labels]
+        self._entries += [review.rows[i][0] for i in labels]
         self._vectors = np.concatenate([self._vectors, review.queries.vectors[labels]])
         return dict(verdicts)
 
     def _identity(self, row: int) -> Hashable:
-        """What a verdict on a row is about: its group, or else all the rows with its text."""
-        return normalise(self._texts[row]) if self._groups is None else self._groups[row]
+        """What a verdict on a row is about: its group, if it has one."""
+        return row if self._groups is None else self._groups[row]
 
     def _search(self, block: Hashable) -> _Search:
         if block not in self._searches:
             labels = self._blocks[block]
             rows = [self._entries[label] for label in labels]
-            groups = [self._groups[row] for row in rows] if self._groups else rows if rows != labels else None
+            groups = list(map(self._identity, rows)) if self._groups or rows != labels else None
             vectors = self._vectors if len(labels) == len(self._vectors) else self._vectors[labels]
             search = self._method(Candidates([self._texts[label] for label in labels], vectors, groups))
             self._searches[block] = lambda *arguments: [

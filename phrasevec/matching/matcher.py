@@ -160,12 +160,12 @@ def _best_rows(
     best: dict[Hashable, Match] = {}
     totals: dict[Hashable, float] = defaultdict(float)
     for row, form, score, confidence in entries:
-        copies = searched.copies(row, form, query, k)
+        copies = searched.copies(row, form, query, max(k, BY_MEANING))  # a later group may have the larger sum
         for copy in copies:
             key = copy.row if copy.group is None else copy.group
             best.setdefault(key, Match(copy.row, score, confidence))
             totals[key] += confidence
-        if len(best) >= k and copies[0].group is None:
+        if len(best) >= k and all(copy.group is None for copy in copies):
             break
     ranked = sorted(best, key=lambda key: -totals[key])[:k]
     return [best[key]._replace(confidence=round(min(totals[key], 1), SCORE_DECIMALS)) for key in ranked]

@@ -96,16 +96,17 @@ class WordTable:
         spelling[alike] = np.maximum(spelling[alike], 2 * cpdist(*forms, scorer=JaroWinkler.similarity) - 1)
         is_part = cpdist(*forms, scorer=LCSseq.similarity) == self.lengths[short]
         is_plural = is_part & (edits == 1) & (self._finals[long] == ord("s")) & (self.lengths[short] > 2)
-        is_abbreviation = is_part & (edits > 1) & self._may_be_short_form(short, meaning[alike])
+        is_abbreviation = is_part & (edits > 1) & self._may_be_short_form(short, long, meaning[alike])
         spelling[alike[is_abbreviation & (self.lengths[short] > 1)]] = 1  # however few letters are left
         variant = np.zeros(len(shorter), bool)
         variant[alike] = is_plural | is_abbreviation | self._is_respelling(short, long, edits, meaning[alike])
         return variant, spelling, meaning
 
-    def _may_be_short_form(self, short: Ints, meaning: Floats) -> Bools:
-        """Not a common word with a meaning of its own, as "car" is beside "carpet"."""
+    def _may_be_short_form(self, short: Ints, long: Ints, meaning: Floats) -> Bools:
+        """It lacks vowels, or else is much shorter, unlike Niger and Nigeria, and is no other common word, like car."""
         is_related = meaning > np.minimum(_RELATED, _RELATED * self.lengths[short] / 3)
-        possible: Bools = (self.lengths[short] <= 5) & (is_related | ~self._has_vowel[short] | ~self._is_common[short])
+        is_clipped = (3 * self.lengths[short] <= 2 * self.lengths[long]) & (is_related | ~self._is_common[short])
+        possible: Bools = (self.lengths[short] <= 5) & (is_clipped | ~self._has_vowel[short])
         return possible
 
     def _is_respelling(self, short: Ints, long: Ints, edits: Ints, meaning: Floats) -> Bools:

@@ -4,6 +4,7 @@ This is not the model's tokeniser. It keeps only what tells one entry of a list 
 """
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -15,11 +16,11 @@ from phrasevec.text.tokeniser import normalise
 MOST_WORDS = 64  # every word is compared with every other, so the rest of a longer text counts as one word
 
 _WORD = r"""
-      (?P<number> (?:(?<![^ (])-)? (?:[0-9]+(?:[.,][0-9]+)* | (?<![^ ])\.[0-9]+) )
+      (?P<number> (?:(?<![^ (:=])-)? (?:[0-9]+(?:[.,][0-9]+)* | (?<![^ ])\.[0-9]+) )
           (?: (?:st|nd|rd|th)\b | [ -]?(?P<unit>{units})\b )?
     | [a-z](?:\+\+|\#|\+|-$)(?!\w)      # c++, c#, a+, a-
     | {letter}+(?:'{letter}+)*
-    | & | (?<=\w)\+(?!\w) | [()]
+    | & | (?<=\w)\+(?!\w) | [()$£€¥%]
 """
 _SCALES: dict[str, dict[str, int | str]] = {
     "ml": {"ml milliliter millilitre": 1, "cl": 10, "dl": 100, "l lt ltr liter litre": 1000},
@@ -41,12 +42,15 @@ _unicode_words = regex.compile(
 ).finditer
 # Latin, Greek and Cyrillic. Other scripts would lose too much: many Chinese words have one romanisation.
 _ALPHABETIC = re.compile("[\u00c0-\u052f\u1e00-\u1fff]+")
+_CODE_OR_FRACTION = re.compile(r"(?<=[^\W\d]|[/\u2044])(?<![0-9 ]x)")  # before a number; 6x1l is neither
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
 _DECIMAL = re.compile(r"-?[0-9]{0,12}(\.[0-9]{1,12})?")
 
 _ONES = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _ROMAN = {"x" * (value // 10) + _ONES[value % 10]: str(value) for value in range(1, 40)}
-_SYMBOLS = {"&": "and", "+": "plus"} | {numeral: value for numeral, value in _ROMAN.items() if len(numeral) > 1}
+_SYMBOLS = {"&": "and", "+": "plus", "%": "percent", "$": "dollar", "£": "pound", "€": "euro", "¥": "yen"} | {
+    numeral: value for numeral, value in _ROMAN.items() if len(numeral) > 1
+}
 # These may be numbers or may be words, so they stay words, which also match their value.
 NUMERALS = {numeral: _ROMAN[numeral] for numeral in "ivx"} | {
     word: str(value)
@@ -69,6 +73,11 @@ class WordList(NamedTuple):
     def spelling(self) -> str:
         return "".join(self.words)
 
+    def without(self, is_dropped: Sequence[bool]) -> "WordList":
+        """Unless that leaves no word."""
+        kept = [i for i, dropped in enumerate(is_dropped) if not dropped]
+        return WordList._make([values[i] for i in kept] for values in self) if kept else self
+
 
 def is_number(word: str) -> bool:
     return "0" <= word[-1] <= "9"
@@ -83,8 +92,7 @@ def split_words(text: str) -> WordList:
     for match in (_ascii_words if plain.isascii() else _unicode_words)(plain):
         written = match[0]
         if match["number"]:
-            before = plain[match.start() - 1 : match.start()]
-            is_whole = not (before.isalpha() or before in ("/", "\N{FRACTION SLASH}"))
+            is_whole = not _CODE_OR_FRACTION.match(plain, match.start())
             found += [(*word, bracketed) for word in _quantity(match["number"], match["unit"], is_whole)]
         elif written in "()":
             bracketed = written == "("

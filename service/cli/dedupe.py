@@ -80,7 +80,7 @@ def dedupe(
         leaders, figures = list(range(len(rows))), [[""] * len(names)] * len(rows)  # a row with no phrase stands alone
         for place, i in enumerate(filled):
             leaders[i] = filled[groups.leaders[place]]
-            figures[i] = [written_score(column[place]) for column in groups[1:] if column is not None]
+            figures[i] = [written_score(one[place]) for one in (groups.scores, groups.confidences) if one is not None]
         if explain:
             pairs = [(text, texts[leader]) for text, leader in zip(texts, groups.leaders, strict=True)]
             for i, words in zip(filled, left_over(pairs, model), strict=True):

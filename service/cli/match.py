@@ -22,7 +22,7 @@ from service.cli.local_model import LocalModel
 from service.cli.methods import LEFT_OVER_COLUMNS, choose_method, left_over
 from service.cli.outputs import check_destination, opened_table, written_score
 from service.cli.reference import compose_rows, searchable_rows
-from service.cli.reviewed import MATCH_PREFIX, Verdict, read_verdicts, report
+from service.cli.reviewed import MATCH_PREFIX, Verdict, read_verdicts, report, standing_verdicts
 
 
 def match(
@@ -63,7 +63,9 @@ def match(
     model.check_k(k)
     reference, groups = searchable_rows(right, group_by)
     figure = "confidence" if is_hybrid else "score"
-    verdicts = [one for path in reviewed or () for one in read_verdicts(path, left, right, reference, block_by, figure)]
+    verdicts = standing_verdicts(
+        read_verdicts(path, left, right, reference, block_by, figure) for path in reviewed or ()
+    )
     if reviewed:
         report(verdicts, f"--min-{figure}")
 

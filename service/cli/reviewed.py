@@ -1,8 +1,8 @@
 """Reading an earlier output of `match`, in which a person has filled a column `correct`."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,15 +18,21 @@ from service.cli.inputs import Entry
 MATCH_PREFIX = "match_"
 
 _PRECISION = 0.95
+_ENOUGH_ROWS = 20  # one error among fewer is over 5%
+_REMEDY = "give --reviewed an output of match"
 _VERDICTS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 
 
 class Verdict(NamedTuple):
     query: Entry
     block: str | None
-    row: int  # of the reference
+    rows: tuple[int, ...]  # of the reference; several if the file does not tell them apart
     is_right: bool
     figure: float | None  # the confidence or the score that the person saw
+
+    @property
+    def question(self) -> tuple[str, str | None]:
+        return normalise(self.query.text), self.block
 
 
 def read_verdicts(
@@ -37,9 +43,9 @@ def read_verdicts(
     except NoSuchColumnError:
         raise TableError(path, "add a column `correct`, and fill it with yes or no") from None
     table.rows = (Row(line, list(map(as_written, cells))) for line, cells in table.rows)
-    asked = [_column(table, queries.columns[i], None) for i in queries.text_columns]
-    offered = [_column(table, reference.columns[i], asked) for i in reference.text_columns]
-    block = None if block_by is None else _column(table, block_by, None)
+    asked = [_query_column(table, queries.columns[i]) for i in queries.text_columns]
+    offered = [_match_column(table, reference.columns[i], asked) for i in reference.text_columns]
+    block = None if block_by is None else _query_column(table, block_by)
     figures, finder = _named(table, figure), _RowFinder(table, reference, rows)
     verdicts, gone = [], 0
     for line, cells in table.rows:
@@ -48,20 +54,34 @@ def read_verdicts(
             raise TableError(path, f"correct is {excerpt(answer)}; write yes or no, or leave it empty", line)
         if not answer or is_blank(query) or is_blank(match):
             continue
-        if (row := finder.find(match, cells)) is None:
+        if not (found := finder.find(match, cells)):
             gone += 1
             continue
         seen = _number(cells[figures[-1]]) if figures else None
         value = None if block is None else normalise(cells[block])
-        verdicts.append(Verdict(Entry(query, place(path, line)), value, row, _VERDICTS[answer], seen))
+        verdicts.append(Verdict(Entry(query, place(path, line)), value, found, _VERDICTS[answer], seen))
     if gone:
         say(f"{place(path)}: left out {counted(gone, 'reviewed row')} whose match is not in {place(reference.path)}")
     return verdicts
 
 
+def standing_verdicts(files: Iterable[Sequence[Verdict]]) -> list[Verdict]:
+    """A later verdict on a pair overrules, and so does a later file's answer to a query."""
+    standing: dict[Hashable, Verdict] = {}
+    for verdicts in files:
+        answered = {one.question for one in verdicts if one.is_right}
+        standing = {pair: one for pair, one in standing.items() if not (one.is_right and one.question in answered)}
+        standing |= {(one.question, one.rows): one for one in verdicts}
+    return list(standing.values())
+
+
 def report(verdicts: Sequence[Verdict], flag: str) -> None:
     right = sum(verdict.is_right for verdict in verdicts)
     say(f"Reviewed: {right:,} confirmed and {len(verdicts) - right:,} rejected.")
+    answers = Counter(one.question for one in verdicts if one.is_right)
+    if doubled := next((one.query for one in verdicts if answers[one.question] > 1), None):
+        remedy = "if another column tells its rows apart, give --block-by or --column"
+        say(f"{doubled.place}: {excerpt(doubled.text)} has several confirmed matches, and gets the first; {remedy}")
     if not (rated := [(one.figure, one.is_right) for one in verdicts if one.figure is not None]):
         return
     floor = floor_for(_PRECISION, [figure for figure, _ in rated], [is_right for _, is_right in rated])
@@ -70,6 +90,10 @@ def report(verdicts: Sequence[Verdict], flag: str) -> None:
     else:
         kept = f"{sum(figure >= floor for figure, _ in rated):,} of {len(rated):,}"
         say(f"{flag} {floor:g} gives {_PRECISION:.0%} precision on the reviewed rows, and keeps {kept}.")
+        if len(rated) < _ENOUGH_ROWS or right == len(verdicts):
+            say(
+                f"Do not rely on that floor until you have reviewed {_ENOUGH_ROWS} rows or more, wrong ones among them."
+            )
 
 
 class _RowFinder:
@@ -84,11 +108,13 @@ class _RowFinder:
         for position, row in enumerate(rows):
             self._by_form[normalise(reference.phrase(row))].append(position)
 
-    def find(self, text: str, cells: Sequence[str]) -> int | None:
+    def find(self, text: str, cells: Sequence[str]) -> tuple[int, ...]:
         def agreement(position: int) -> int:
             return sum(self._rows[position].cells[own] == cells[theirs] for own, theirs in self._columns)
 
-        return max(self._by_form.get(normalise(text), ()), key=agreement, default=None)
+        copies = self._by_form.get(normalise(text), ())
+        best = max(map(agreement, copies), default=0)
+        return tuple(position for position in copies if agreement(position) == best)
 
 
 def _named(table: Table, name: str) -> list[int]:
@@ -97,13 +123,16 @@ def _named(table: Table, name: str) -> list[int]:
     return [i for i, column in enumerate(table.columns) if pattern.fullmatch(normalise(column))]
 
 
-def _column(table: Table, name: str, query_columns: Sequence[int] | None) -> int:
-    """The query's columns come first, and its match's after them."""
-    found = [i for i in _named(table, name) if i not in (query_columns or ())]
-    if not found:
-        whose = "the queries'" if query_columns is None else "their matches'"
-        raise TableError(table.path, f"{whose} column {excerpt(name)} is missing; give --reviewed an output of match")
-    return found[0 if query_columns is None else -1]
+def _query_column(table: Table, name: str) -> int:
+    if not (found := _named(table, name)):
+        raise TableError(table.path, f"the queries' column {excerpt(name)} is missing; {_REMEDY}")
+    return found[0]
+
+
+def _match_column(table: Table, name: str, query_columns: Sequence[int]) -> int:
+    if not (found := [i for i in _named(table, name) if i not in query_columns]):
+        raise TableError(table.path, f"their matches' column {excerpt(name)} is missing; {_REMEDY}")
+    return found[-1]
 
 
 def _joined(cells: Sequence[str], columns: Sequence[int]) -> str:

@@ -108,7 +108,7 @@ def _updated(held: CollectionTexts, session: Session, collection: Collection) ->
     most = int(_CHANGED_SHARE * len(main.serials))
     added = records.following(session, collection, "serial", held.main_revision, most + 1)
     removed = len(main.serials) + len(added) - collection.size
-    if collection.revision < held.main_revision or len(added) + removed > most:
+    if collection.revision < held.main_revision or len(added) > most or len(added) + removed > most:
         return None
     alive = (
         np.isin(main.serials, records.serials_of(session, collection)) if removed else np.ones(len(main.serials), bool)

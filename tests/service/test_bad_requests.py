@@ -203,6 +203,7 @@ _GOOD = {
     "/compose": {"phrases": ["dog"], "composer": "fct", "normalize": True, "encoding": "float", "explain": True},
     "/similarity": {"source": "dog", "candidates": ["cat"], "pairs": None},
     "/nearest": {"queries": ["dog"], "candidates": ["cat"], "k": 1, "min_score": 0, "exclude_self": True},
+    "/match": {"queries": ["dog"], "candidates": ["cat"], "k": 1, "min_confidence": 0, "explain": True},
 }
 
 

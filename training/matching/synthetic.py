@@ -31,6 +31,14 @@ def synthetic_task(name: str, phrases: Sequence[str], size: int, rng: random.Ran
     return Task("synthetic", name, queries, [Entry(text, key) for key, text in reference.items()])
 
 
+def near_miss_task(name: str, phrases: Sequence[str], size: int, rng: random.Random) -> Task:
+    """Half of the queries have no answer, only an entry that differs by a detail."""
+    pairs = [rng.sample(_siblings(phrase, rng), 2) for phrase in rng.sample(phrases, min(len(phrases), size))]
+    asked = rng.sample([text for pair in pairs for text in pair], min(2 * len(pairs), 40))
+    queries = [Query(_rewritten(text, rng), frozenset([text])) for text in asked]
+    return Task("synthetic", name, queries, [Entry(listed, listed) for listed, _ in pairs])
+
+
 def namesake_task(name: str, phrases: Sequence[str], size: int, rng: random.Random) -> Task:
     """Names one letter apart, each with a word that the query has in its other form: in full, or abbreviated."""
     words = [word for phrase in rng.sample(phrases, min(len(phrases), 50)) for word in phrase.split() if word.isalpha()]
@@ -60,6 +68,7 @@ def _siblings(phrase: str, rng: random.Random) -> list[str]:
             [str(number + i) for i in range(count)],
             [f"{letters[:2]}-{letters[2:]}{number + i}" for i in range(count)],
             [f"{letters}{number}{letter}" for letter in rng.sample(ascii_uppercase, count)],
+            [str(number), f"{number}{letters[0]}"],
             [f"{10 * amount} {unit}" for amount in rng.sample(range(1, 200), count)],
             [f"{number + i} {8 * other} {unit}" for i in range(count)],
             [f"{number} x {other}", f"{other} x {number}"],

@@ -7,14 +7,17 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from training.matching.lists import Task, excerpt_of, redealt, without_answers
-from training.matching.synthetic import namesake_task, synthetic_task
+from training.matching.synthetic import namesake_task, near_miss_task, synthetic_task
 
 MISSING_SHARE = 0.3
 
 _LEAST_LISTS = 4  # a family with fewer counts as if it had this many
 _EXCERPT_SIZES = (2, 3, 5, 10, 30, 100)
-_SYNTHETIC_SIZES = (2, 3, 4, 6, 10) * 14 + (30, 100, 100, 400, 400, 2000, 2000)
-_NAMESAKE_SIZES = (2, 2, 2, 4, 10) * 8 + (30, 100)
+_SYNTHETIC_SIZES = {
+    synthetic_task: (2, 3, 4, 6, 10) * 14 + (30, 100, 100, 400, 400, 2000, 2000),
+    namesake_task: (2, 2, 2, 4, 10) * 8 + (30, 100),
+    near_miss_task: (1, 2, 4, 8, 16) * 6 + (50, 200, 1000),
+}
 _SYNTHETIC_WEIGHT = 0.03
 
 
@@ -36,7 +39,7 @@ def variations(tasks: Sequence[Task], phrase_lists: Mapping[str, Sequence[str]])
     made = [one for task in tasks for one in _versions(task, max(1, _LEAST_LISTS / lists[task.family]))]
     for name, phrases in phrase_lists.items():
         rng, ordered = random.Random(name), sorted(set(phrases))
-        for make, sizes in ((synthetic_task, _SYNTHETIC_SIZES), (namesake_task, _NAMESAKE_SIZES)):
+        for make, sizes in _SYNTHETIC_SIZES.items():
             for size in sizes:
                 task = without_answers(make(name, ordered, size, rng), MISSING_SHARE, rng)
                 made.append(Variation(task, Version.OTHER, _SYNTHETIC_WEIGHT))

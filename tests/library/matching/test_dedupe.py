@@ -21,6 +21,12 @@ APART = [
     ("blood group A+", "blood group A-"),
     ("C developer", "C++ developer"),
     ("Al Reed", "Bo Reed"),
+    ("12 High Street", "12A High Street"),
+    ("Galaxy S22", "Galaxy S22+"),
+    ("blood group AB+", "blood group AB-"),
+    ("gift card $50", "gift card £50"),
+    ("storage temp:-5 C", "storage temp:5 C"),
+    ("Niger", "Nigeria"),
     ("treatment of chronic hypertension", "treatment of chronic hypotension"),
     ("Sony Cyber-shot DSC-T300 Digital Camera - Black", "Sony DSC-W300 Digital Camera"),
 ]
@@ -38,6 +44,8 @@ TOGETHER = [
     ("Smith, John", "John Smith"),
     ("Lakeview Community Centre", "Lakeview Community Center"),
     ("Norvale Steel Works (NSW)", "Norvale Steel Works Ltd"),
+    ("Oakfield Nursery 461 E 111th St", "Oakfield Nursery 461 111th St"),
+    ("rice 4x1kg", "rice 4 x 1 kg"),
     ("1,000 piece puzzle", "1000-piece puzzle"),
 ]
 
@@ -51,8 +59,14 @@ def test_a_detail_keeps_rows_apart_and_a_way_of_writing_does_not(model, pair, jo
 
 
 def test_gaps_and_placeholders_stand_alone(model):
-    gaps = [None, "", "N/A", "n/a", "NULL", "#N/A", "-", "—", float("nan")] * 2
+    gaps = [None, "", "N/A", "n/a", "NULL", "#N/A", "-", "—", "N.A.", "(null)", "#VALUE!", float("nan")] * 2
     assert model.dedupe(["chef", *gaps, "Chef"]) == [1, *range(2, len(gaps) + 2), 1]
+
+
+@pytest.mark.parametrize(("pattern", "one", "other"), [("{} Dakota", "North", "South"), ("123 {} Main St", "N", "S")])
+def test_a_shorter_row_does_not_join_two_that_differ(model, pattern, one, other):
+    _, first, second = model.dedupe([pattern.format(word) for word in ("", one, other)])
+    assert first != second
 
 
 def test_a_large_group_does_not_crowd_out_its_first_row(model):

@@ -21,6 +21,8 @@ DETAILS = [
     ("cola 500ml", "cola 500 ml", "cola 330ml"),
     ("cola 500ml", "cola 0.5 L", "cola 330ml"),
     ("flour 1,5kg", "flour 1500 g", "flour 2,5kg"),
+    ("cola 2x1.5l", "cola 2 x 1.5 l", "cola 2x2l"),
+    ("pixel 7 128gb", "Google Pixel 7 (128 GB)", "pixel 7a 128gb"),
     ("KLM Company", "K.L.M. Company", "KPM Company"),
     ("A.B.C. Holdings", "ABC Holdings", "A.B.D. Holdings"),
     ("WHO", "World Health Organization", "World Trade Organization"),
@@ -52,6 +54,20 @@ def test_it_is_sure_of_a_misspelt_entry_and_doubts_one_that_is_missing(model):
     assert [record["id"] for record in found] == list(range(100))
     assert np.mean([record["confidence"] >= 0.9 for record in found]) > 0.8
     assert max(record["confidence"] for record in model.match(listed[:100], listed[100:])) < 0.9
+
+
+@pytest.mark.parametrize(
+    ("query", "other"),
+    [
+        ("Vitamin A tablets", "Vitamin E tablets"),
+        ("North Dakota", "South Dakota"),
+        ("screw 4 x 40 mm", "screw 40 x 4 mm"),
+        ("123 N Main St", "123 S Main St"),
+        ("12 Mill Street flat 3", "3 Mill Street flat 12"),
+    ],
+)
+def test_it_is_not_sure_of_the_only_near_entry_if_a_detail_differs(model, query, other):
+    assert model.match(query, [other, *titles(7)])[0]["confidence"] < 0.9
 
 
 def test_records_are_flat_ranked_and_keep_every_querys_place(model):

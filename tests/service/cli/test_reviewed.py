@@ -56,11 +56,32 @@ def test_a_later_file_overrules(records, review):
     assert records(*MATCH, "--reviewed", second, "--reviewed", first)[2]["match_id"] != "010"
 
 
+def test_a_later_file_corrects_an_answer(records, review):
+    first, second = review({("1", "008"): "yes"}), review({("1", "007"): "yes"}, "later.csv")
+    rows = records(*MATCH, "--reviewed", first, "--reviewed", second, "-k", 4)
+    assert [row["match_id"] for row in rows if row["confidence"] == "1.000000"] == ["007"]
+
+
+def test_verdicts_tell_apart_rows_with_one_text_where_the_file_does(records, review, save):
+    save("reference.csv", "id,title", "1,Head Chef", "2,Head Chef", "3,Head Chef", "4,IBM")
+    rows = records(*MATCH, "--reviewed", review({("3", "2"): "yes", ("3", "3"): "no"}), "-k", 4)
+    assert [row["match_id"] for row in rows if row["id"] == "3"] == ["2", "1", "4"]
+    without_ids = save("reviewed.csv", "title,match_title,correct", "head chef,Head Chef,no")
+    assert records(*MATCH, "--reviewed", without_ids)[2]["match_id"] == "4"
+
+
+def test_a_review_that_is_small_or_has_two_answers_is_told_so(phrasevec, review):
+    said = phrasevec(*MATCH, "--reviewed", review({("1", "007"): "yes", ("1", "008"): "yes"})).stderr
+    assert "'Big Blue' has several confirmed matches" in said
+    assert "Do not rely on that floor" in said
+
+
 def test_it_reports_the_lowest_floor_that_is_precise_enough(phrasevec, save):
     rows = [f"q{i},IBM,{1 - i / 100},{'no' if i in (10, 21, 22) else 'yes'}" for i in range(30)]
     said = phrasevec(*MATCH, "--reviewed", save("reviewed.csv", "title,match_title,confidence,correct", *rows)).stderr
     assert "27 confirmed and 3 rejected" in said
     assert "--min-confidence 0.8 gives 95% precision on the reviewed rows, and keeps 21 of 30" in said
+    assert "Do not rely" not in said
 
 
 @pytest.mark.parametrize(

@@ -54,6 +54,21 @@ def test_every_write_is_seen_by_the_next_match(service):
     assert listed.create().match(["chef"]) == [[]]
 
 
+@pytest.mark.parametrize(("size", "added"), [(1, 3), (200, 10), (200, 11), (200, 40)])
+def test_a_match_sees_however_many_items_were_added_since_the_last(service, size, added):
+    listed, new = Remote(service).create(TEXTS[:size]), TEXTS[size : size + added]
+    listed.match(["chef"])
+    listed.write([{"text": text} for text in new])
+    assert ids(best for (best,) in listed.match(new)) == new
+
+
+def test_the_best_group_does_not_depend_on_k(service):
+    labels = [("software engineer", "a"), ("software engineer", "b"), ("software engineers", "b")]
+    items = [{"id": str(i), "text": text, "metadata": {"job": job}} for i, (text, job) in enumerate(labels)]
+    listed = Remote(service).create(items)
+    assert [listed.match(["software engineer"], k=k, group_by="job")[0][0]["id"] for k in (1, 2)] == ["1", "1"]
+
+
 def test_copies_of_a_text_are_all_returned_and_hide_no_other(service):
     copies = [{"id": f"{i:03}", "text": "head chef"} for i in range(300)]
     listed = Remote(service).create([*copies, {"text": "head cook"}])
