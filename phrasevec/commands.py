@@ -1,6 +1,10 @@
 """What the two command lines share: an error that the user can mend is one line, not a traceback."""
 
 import sys
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from typing import Any
 
 import typer
 
@@ -11,6 +15,25 @@ def new_app(about: str) -> typer.Typer:
     app = typer.Typer(help=about, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(lambda: None)  # keeps the command's name even when there is only one
     return app
+
+
+def option_groups(**groups: Callable[..., object]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the options of each function, and pass it that function's result. Typer has no such thing."""
+    members = {name: signature(group).parameters for name, group in groups.items()}
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def expanded(**given: Any) -> None:
+            results = {name: group(**{key: given.pop(key) for key in members[name]}) for name, group in groups.items()}
+            command(**given, **results)
+
+        own = signature(command).parameters
+        parameters = [one for name in own for one in members.get(name, {name: own[name]}).values()]
+        vars(expanded)["__signature__"] = Signature([one.replace(kind=Parameter.KEYWORD_ONLY) for one in parameters])
+        expanded.__annotations__ = {one.name: one.annotation for one in parameters}
+        return expanded
+
+    return decorate
 
 
 def run(app: typer.Typer) -> None:

@@ -1,63 +1,103 @@
-"""Which row names the columns, and which column holds the phrases."""
+"""Which row names the columns. `docs/files.md` states these rules."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import pairwise, takewhile
+from statistics import mode
 
-from phrasevec.tables.reading import Row
+from phrasevec.tables.cells import HEADING, USUAL_NAMES, filled_cells, is_words, positions, shape, squeezed
+from phrasevec.tables.rows import Row
 from phrasevec.text.tokeniser import normalise
 
-USUAL_NAMES = ("text", "phrase", "query", "title", "name", "label")
 _MOST_TITLE_ROWS = 20
 
 
-def title_rows(rows: Sequence[Row], column: str | None = None) -> int:
-    """How many of a file's first rows stand above its header: a title, export details, group names."""
+class Evidence(IntEnum):
+    """That a row is a header, from the weakest to the strongest."""
+
+    LIKE_DATA = 0  # it has a number, date or code like those below it
+    NONE = 1
+    USUAL_NAME = 2
+    HEADINGS = 3  # a word above numbers, or two common headings
+    GIVEN_NAME = 4
+
+
+def weigh(rows: Sequence[Row], names: Sequence[str] = ()) -> Evidence:
+    """Of the first of `rows`."""
+    cells, below = rows[0].cells, rows[1:]
+    if positions(cells, names):
+        return Evidence.GIVEN_NAME
+    columns = [(cell, under) for i, cell in enumerate(cells) if cell and (under := filled_cells(below, i))]
+    is_numbering = list(filter(None, cells)) == [str(i) for i in range(len(cells) - (not cells[0]))]  # as pandas does
+    if is_numbering or any(_is_label(cell) and 4 * sum(map(is_words, under)) <= len(under) for cell, under in columns):
+        return Evidence.HEADINGS
+    is_like_data = any(re.search(r"\d", cell) and shape(cell) == mode(map(shape, under)) for cell, under in columns)
+    if not is_like_data and sum(bool(HEADING.fullmatch(squeezed(cell))) for cell in cells) > 1:
+        return Evidence.HEADINGS
+    if positions(cells, USUAL_NAMES):
+        return Evidence.USUAL_NAME
+    return Evidence.LIKE_DATA if is_like_data else Evidence.NONE
+
+
+def table_start(rows: Sequence[Row], names: Sequence[str] = (), likely: Sequence[str] = ()) -> int:
+    """How many rows stand above the table: a title, export details, group names.
+
+    `names` are those of columns that the file has, and `likely` those that it may have.
+    """
     top = rows[: _MOST_TITLE_ROWS + 1]
-    if not top:
+    is_one_column = max(map(_width, rows)) == 1
+    if named := [i for i, row in enumerate(top) if positions(row.cells, names if is_one_column else [*names, *likely])]:
+        return max(named, key=lambda i: _width(top[i]))
+    if is_one_column:
+        return _start_of_one_column(top, likely)
+    candidates, widest = [], 0
+    for i, row in enumerate(top):
+        if _width(row) > widest and not _is_remark(row):
+            candidates.append(i)
+            widest = _width(row)
+    remarks = [i for i, row in enumerate(top[: max(candidates, default=0)]) if _is_remark(row)]
+    for places in (candidates, remarks[::-1]):
+        evidence = {i: weigh(rows[i:]) for i in places}
+        if evidence and max(evidence.values()) > Evidence.NONE:
+            return max(evidence, key=lambda i: (evidence[i], evidence[i] is Evidence.HEADINGS and _width(rows[i])))
+    return _plain_titles(rows)
+
+
+def _start_of_one_column(rows: Sequence[Row], likely: Sequence[str]) -> int:
+    """A title looks like any other row here, so only one line and its remarks are left out, above a known name."""
+    start = 1 + len(list(takewhile(lambda row: re.search(r"^#|: |\d{4}", row.cells[0]), rows[1:])))
+    if start >= len(rows) or positions(rows[0].cells, [*USUAL_NAMES, *likely]):
         return 0
-    width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
-    if width == 1:  # a title then looks like any other row, except that a gap follows it
-        start = 0
-        names = [column] if column else USUAL_NAMES
-        places = [i for i, row in enumerate(top) if column or i == 0 or row.line > top[i - 1].line + 1]
-    else:
-        start = _narrow_rows(rows, width)
-        names = [column] if column else USUAL_NAMES
-        above = [i for i in range(start) if column or _heads_sparse_rows(rows[i:], width)]
-        places = [*range(start, len(top) if column else start + 1), *above]
-    return next((i for i in places if positions(top[i].cells, names)), start)
+    follows_gap = rows[start].line > rows[start - 1].line + 1
+    return start if positions(rows[start].cells, [*likely, *USUAL_NAMES * follows_gap]) else 0
 
 
-def _heads_sparse_rows(rows: Sequence[Row], width: int) -> bool:
-    """A header with unnamed columns looks like a title, but no gap follows it, and many rows are as narrow."""
-    first, *below = rows
-    narrow = sum(_filled(row) <= _filled(first) for row in below)
-    return len(first.cells) == width and below[0].line == first.line + 1 and 4 * narrow >= len(below)
-
-
-def _filled(row: Row) -> int:
-    # pandas and R leave the name of the first column empty.
-    return 1 + sum(map(bool, row.cells[1:]))
-
-
-def _narrow_rows(rows: Sequence[Row], width: int) -> int:
-    filled = list(map(_filled, rows))
-    fitting = sorted(count for count, row in zip(filled, rows, strict=True) if len(row.cells) <= width)
-    full = fitting[3 * len(fitting) // 4]  # not the fullest, which may hold a stray note
+def _plain_titles(rows: Sequence[Row]) -> int:
+    """Remarks, and narrower rows that are at most half as wide as the table or end at a blank line."""
+    full = sorted(map(_width, rows))[3 * len(rows) // 4]  # not the widest, which may hold a stray note
     titles = 0
     for i, (row, below) in enumerate(pairwise(rows[: _MOST_TITLE_ROWS + 1])):
-        if filled[i] >= full:
+        if _width(row) >= full and not _is_remark(row):
             break
-        if below.line > row.line + 1 or (i == titles and 2 * filled[i] <= full):
+        if below.line > row.line + 1 or (i == titles and (_is_remark(row) or 2 * _width(row) <= full)):
             titles = i + 1
     return titles
 
 
-def positions(cells: Sequence[str], names: Collection[str]) -> list[int]:
-    """Where any of `names` is, whatever its case and spacing."""
-    wanted = set(map(normalise, names))
-    return [i for i, cell in enumerate(cells) if normalise(cell) in wanted]
+def _width(row: Row) -> int:
+    return 1 + sum(map(bool, row.cells[1:]))  # pandas and R leave the name of the first column empty
+
+
+def _is_remark(row: Row) -> bool:
+    """As in "# exported today" or "Date:,2026-03-01"."""
+    first, *others = row.cells
+    is_caption = first.endswith(":") and not any(cell.endswith(":") for cell in others)
+    return (first.startswith("# ") or is_caption) and not positions(others, USUAL_NAMES)
+
+
+def _is_label(cell: str) -> bool:
+    return is_words(cell) and not re.search(r"\d", cell[:-1])
 
 
 def distinct_names(cells: Sequence[str]) -> list[str]:
@@ -65,7 +105,7 @@ def distinct_names(cells: Sequence[str]) -> list[str]:
     taken = set(map(normalise, cells))
     seen, names = set(), []
     for position, cell in enumerate(cells, 1):
-        name = cell
+        name = str(cell)
         if not cell or normalise(cell) in seen:
             stem = name = cell or f"column_{position}"
             copies = 1
@@ -76,21 +116,3 @@ def distinct_names(cells: Sequence[str]) -> list[str]:
         seen.add(normalise(name))
         names.append(name)
     return names
-
-
-def phrase_columns(columns: Sequence[str], rows: Sequence[Row]) -> list[int]:
-    """The columns that could be meant: those with a usual name, or else those of words."""
-    if len(columns) == 1:
-        return [0]
-    return positions(columns, USUAL_NAMES) or [
-        i for i in range(len(columns)) if _holds_words([cell for row in rows for cell in row.cells[i : i + 1] if cell])
-    ]
-
-
-def _holds_words(cells: Sequence[str]) -> bool:
-    """Not numbers, dates, codes or addresses."""
-
-    def is_words(cell: str) -> bool:
-        return any(sum(map(str.isalpha, word)) > len(word) / 2 and "://" not in word for word in cell.split())
-
-    return 2 * sum(map(is_words, cells)) > len(cells)

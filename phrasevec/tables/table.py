@@ -1,123 +1,175 @@
-"""A file of phrases: a table with named columns, or a plain list."""
+"""The one reader of users' tables, for every format and every command."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from phrasevec.errors import excerpt
-from phrasevec.tables.header import USUAL_NAMES, distinct_names, phrase_columns, positions, title_rows
-from phrasevec.tables.reading import (
-    NO_SEPARATOR,
-    SAMPLE_LINES,
-    SEPARATORS,
-    STANDARD_INPUT,
+from phrasevec.tables.cells import USUAL_NAMES, positions
+from phrasevec.tables.delimited import NO_SEPARATOR, SEPARATORS, find_separator, split_rows
+from phrasevec.tables.header import Evidence, distinct_names, table_start, weigh
+from phrasevec.tables.json_lines import read_json_lines
+from phrasevec.tables.rows import (
+    JSON_LINES,
+    PARQUET,
+    SAMPLE_ROWS,
+    WORKBOOKS,
+    Dialect,
     Row,
     TableError,
-    find_separator,
-    read_lines,
-    split_rows,
+    extension,
+    listed,
 )
+from phrasevec.tables.text import read_lines
 
-_MOST_NAMES_SHOWN = 12
+
+class Expect(Enum):
+    PHRASES = auto()  # a header, unless the file is a plain list
+    PAIRS = auto()  # columns, which may have no header
 
 
 class NoSuchColumnError(TableError):
     pass
 
 
-class Dialect(NamedTuple):
-    separator: str | None = None
-    has_header: bool = True
-
-
 @dataclass
 class Table:
     path: Path
-    columns: list[str]
+    header: Row | None  # as it is in the file
+    columns: list[str]  # each with a name of its own
+    sample: list[Row]  # the first rows
     rows: Iterator[Row]  # each as wide as `columns`; they can be read once
-    text_columns: list[int] = field(default_factory=lambda: [0])  # together they hold the phrase
     guesses: list[str] = field(default_factory=list)  # for the user to check
+    text_columns: list[int] = field(default_factory=lambda: [0])  # together they hold the phrase
+    is_list: bool = False
 
     def phrase(self, row: Row) -> str:
         return " ".join([row.cells[i] for i in self.text_columns if row.cells[i]])
 
     def find(self, name: str, flag: str) -> int:
-        if found := positions(self.columns, [name]):
-            return found[0]
-        cause = f"no column is called {excerpt(name)}; give {flag} one of {_listed(self.columns)}"
-        raise NoSuchColumnError(self.path, cause)
+        if not (found := positions(self.columns, [name])):
+            cause = f"no column is called {excerpt(name)}; give {flag} one of {listed(self.columns)}"
+            raise NoSuchColumnError(self.path, cause)
+        return found[0]
 
 
-def open_table(
-    path: Path, dialect: Dialect, column: str | None, flag: str = "--column", *, likely: str | None = None
+def read_table(
+    path: Path, dialect: Dialect, names: Sequence[str] = (), likely: Sequence[str] = (), expect: Expect = Expect.PHRASES
 ) -> Table:
-    """`column` must be there, and `flag` is how the user names it. `likely` is used if it is there."""
-    lines = read_lines(path)
-    head = list(islice(lines, SAMPLE_LINES))
-    lines = chain(head, lines)
-    if not any(line.strip().strip(SEPARATORS) for line in head):
-        raise TableError(path, "the file is empty")
-    if _is_plain_list(path, head, dialect, column or likely):
-        entries = (Row(number, [text]) for number, line in enumerate(lines, 1) if (text := line.strip()))
-        table = Table(path, ["text"], entries)
-        if dialect == Dialect() and _could_be_a_table(head):
-            table.guesses.append(f"each line is read as one phrase; if the first is a header, give {flag}")
-        return table
+    """`names` are those of columns that the file has, and `likely` those that it may have. Both mark the header."""
+    if extension(path) in PARQUET:
+        from phrasevec.tables.parquet import read_parquet  # an extra
 
-    rows = split_rows(lines, dialect.separator or find_separator(head), path)
-    sample = list(islice(rows, SAMPLE_LINES))
-    if not sample:
+        return _with_names(path, *read_parquet(path))
+    if extension(path) in JSON_LINES:
+        return _with_names(path, *read_json_lines(path, dialect))
+    skipped = dialect.skip_rows or 0
+    if extension(path) in WORKBOOKS:
+        from phrasevec.tables.workbook import read_sheet  # slow to import
+
+        rows: Iterator[Row] = (row for row in read_sheet(path, dialect) if row.line > skipped)
+        sample = list(islice(rows, SAMPLE_ROWS))
+        width = max((len(row.cells) for row in sample), default=0)
+        return _from_rows(path, chain(_fitted(sample, width, path), rows), dialect, names, likely, expect)
+
+    lines = islice(read_lines(path, dialect), skipped, None)
+    head = list(islice(lines, SAMPLE_ROWS))
+    if not any(line.strip().strip("".join(SEPARATORS)) for line in head):
         raise TableError(path, "the file is empty")
-    if dialect.has_header:
-        titles = title_rows(sample, column or likely)
-        header, sample = sample[titles], sample[titles + 1 :]
-    else:
-        titles, header = 0, Row(0, [""] * len(sample[0].cells))
-    # Spreadsheets pad rows with empty cells, which are no columns.
-    width = max(i + 1 for row in [header, *sample] for i, cell in enumerate(row.cells[: len(header.cells)]) if cell)
-    columns = distinct_names(header.cells[:width])
-    table = Table(path, columns, _fitted(chain(sample, rows), width, path))
-    if titles:
-        table.guesses.append(f"the header is on line {header.line}; what is above it is left out")
-    if likely and positions(columns, [likely]):
-        column = column or likely
-    chosen = table.find(column, flag) if column else _only_phrase_column(table, sample, flag)
-    table.text_columns = [chosen]
-    if len(same := positions(header.cells, [columns[chosen]])) > 1:
-        cause = f"{len(same)} columns are called {excerpt(columns[chosen])}; rename all but one"
-        raise TableError(path, cause, header.line)
-    if len(columns) > 1 and not column:
-        table.guesses.append(f"the phrases are in column {excerpt(columns[chosen])}")
-    could_be_a_row = len(columns) == 1 or any(map(str.isdigit, columns))
-    if dialect.has_header and could_be_a_row and not column and not positions(columns, USUAL_NAMES):
-        name = excerpt(columns[chosen])
-        table.guesses.append(f"{name} is read as the header; if it is a phrase, give --no-header")
+    if extension(path) == ".json" or head[0].startswith('{"'):
+        raise TableError(path, "this is JSON; give a .jsonl file with an object on each line")
+    may_be_a_list = expect is Expect.PHRASES and extension(path) in ("", ".txt")
+    separator = _separator(path, head, dialect, [*names, *likely], may_be_a_list)
+    if separator is None:
+        return _plain_list(path, head, lines, dialect)
+    return _from_rows(
+        path, split_rows(chain(head, lines), separator, path, skipped + 1), dialect, names, likely, expect
+    )
+
+
+def _separator(
+    path: Path, head: Sequence[str], dialect: Dialect, names: Sequence[str], may_be_a_list: bool
+) -> str | None:
+    """None for a plain list, which has no header and no quoting."""
+    usual, plain = find_separator(head), find_separator(head, trust_first_row=False)
+    first = [cell.strip('" \r\n') for cell in next(filter(str.strip, head)).split(dialect.separator or usual)]
+    is_named = bool(positions(first, names))
+    remedy = f"if each line is one phrase, give {dialect.flag('separator')} none"
+    if given := dialect.separator:
+        if NO_SEPARATOR not in (given, plain) and not any(given in line for line in head) and not is_named:
+            cause = f"no line has {given!r}, but {plain!r} makes columns"
+            raise TableError(path, f"{cause}; give {dialect.flag('separator')} {_spelled(plain)}, or {remedy}")
+        return None if given == NO_SEPARATOR and may_be_a_list and not is_named else given
+    if not may_be_a_list or is_named:
+        return usual
+    if plain == NO_SEPARATOR:
+        return None
+    if plain != "\t" and dialect.has_header:
+        rows = list(split_rows(_whole_rows(head), plain, path))
+        if weigh(rows[table_start(rows, likely=names) :], names) <= Evidence.NONE:
+            cause = f"{plain!r} makes columns, but no header names them; {remedy}"
+            raise TableError(path, f"{cause}; if it is a table, give {dialect.flag('separator')} {_spelled(plain)}")
+    return plain
+
+
+def _whole_rows(head: Sequence[str]) -> Iterator[str]:
+    """The sample may end within a quoted cell, so quotes are set aside."""
+    return (line.replace('"', "") for line in head)
+
+
+def _spelled(separator: str) -> str:
+    return "tab" if separator == "\t" else repr(separator)
+
+
+def _plain_list(path: Path, head: Sequence[str], rest: Iterator[str], dialect: Dialect) -> Table:
+    numbered = enumerate(chain(head, rest), (dialect.skip_rows or 0) + 1)
+    rows = (Row(number, [text]) for number, line in numbered if (text := line.strip()))
+    table = Table(path, None, ["text"], [], rows, is_list=True)
+    could_be_a_table = len(head) > 1 and (find_separator(head) != NO_SEPARATOR or positions(head[:1], USUAL_NAMES))
+    if could_be_a_table and dialect.has_header and not dialect.separator:
+        table.guesses.append(
+            f"each line is read as one phrase; if the first is a header, give {dialect.flag('column')}"
+        )
     return table
 
 
-def _is_plain_list(path: Path, head: Sequence[str], dialect: Dialect, column: str | None) -> bool:
-    """A pipe or a .txt file has a phrase on each line, unless it has columns or starts with the column's name."""
-    if path != STANDARD_INPUT and path.suffix.lower() not in ("", ".txt"):
-        return False
-    first_cells = re.split(f"[{SEPARATORS}]", next(filter(str.strip, head)).replace('"', ""))
-    if column and positions(first_cells, [column]):
-        return False
-    return (dialect.separator or find_separator(head, trust_first_row=False)) == NO_SEPARATOR
+def _with_names(path: Path, names: list[str], rows: Iterator[Row]) -> Table:
+    if not names:
+        raise TableError(path, "the file is empty")
+    rows = (row for row in rows if any(row.cells))
+    sample = list(islice(rows, SAMPLE_ROWS))
+    return Table(path, Row(0, names), distinct_names(names), sample, chain(sample, rows))
 
 
-def _could_be_a_table(head: Sequence[str]) -> bool:
-    return len(head) > 1 and (find_separator(head) != NO_SEPARATOR or bool(positions(head[:1], USUAL_NAMES)))
-
-
-def _only_phrase_column(table: Table, sample: Sequence[Row], flag: str) -> int:
-    found = phrase_columns(table.columns, sample)
-    if len(found) != 1:
-        names = _listed([table.columns[i] for i in found] or table.columns)
-        raise TableError(table.path, f"it is not clear which column holds the phrases; give {flag} one of {names}")
-    return found[0]
+def _from_rows(
+    path: Path, rows: Iterator[Row], dialect: Dialect, names: Sequence[str], likely: Sequence[str], expect: Expect
+) -> Table:
+    if not (sample := list(islice(rows, SAMPLE_ROWS))):
+        raise TableError(path, "the file is empty")
+    start = table_start(sample, names, likely) if dialect.has_header and dialect.skip_rows is None else 0
+    first, evidence = sample[start], weigh(sample[start:], [*names, *likely])
+    has_header = dialect.has_header and (expect is Expect.PHRASES or evidence >= Evidence.HEADINGS)
+    if has_header and evidence is Evidence.LIKE_DATA and dialect.skip_rows is None:
+        remedy = f"give {dialect.flag('no-header')}, or {dialect.flag('skip-rows')} N if the header follows N lines"
+        raise TableError(
+            path, f"{listed(filter(None, first.cells))} looks like a row, not a header; {remedy}", first.line
+        )
+    header, sample = (first if has_header else None), sample[start + has_header :]
+    # Spreadsheets pad rows with empty cells, which are no columns.
+    width = max(i + 1 for row in [first, *sample] for i, cell in enumerate(row.cells[: len(first.cells)]) if cell)
+    columns = distinct_names(header.cells[:width] if header else [""] * width)
+    padded = [Row(line, (cells + [""] * width)[:width]) for line, cells in sample]
+    table = Table(path, header, columns, padded, _fitted(chain(sample, rows), width, path))
+    if start:
+        what = "the header is on" if header else "the rows start at"
+        table.guesses.append(f"{what} line {first.line}; what is above it is left out")
+    if header and evidence is Evidence.NONE and (width == 1 or any(map(str.isdigit, columns))):
+        table.guesses.append(
+            f"{listed(columns)} is read as the header; if it is a row, give {dialect.flag('no-header')}"
+        )
+    return table
 
 
 def _fitted(rows: Iterable[Row], width: int, path: Path) -> Iterator[Row]:
@@ -126,7 +178,3 @@ def _fitted(rows: Iterable[Row], width: int, path: Path) -> Iterator[Row]:
             remedy = "name its column in the header, or quote the cell that holds a separator"
             raise TableError(path, f"{excerpt(extra)} is past the last column; {remedy}", line)
         yield Row(line, cells[:width] + [""] * (width - len(cells)))
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(map(excerpt, names[:_MOST_NAMES_SHOWN])) + ", ..." * (len(names) > _MOST_NAMES_SHOWN)

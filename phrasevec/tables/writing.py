@@ -1,37 +1,70 @@
-"""Delimited files that a spreadsheet opens safely."""
+"""Writing a table, in the format that its file's name asks for."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Sequence
-from typing import BinaryIO
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
 
+from xopen import xopen
+
+from phrasevec.errors import UserError
+from phrasevec.tables.delimited import write_rows
+from phrasevec.tables.formulas import escaped
+from phrasevec.tables.json_lines import write_json_lines
+from phrasevec.tables.rows import COMPRESSED, JSON_LINES, PARQUET, extension
 from phrasevec.text.tokeniser import normalise
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
-_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?%?|-", re.IGNORECASE)
+RowWriter: TypeAlias = Callable[[Iterable[Sequence[str]]], None]
+
+_NOT_WRITTEN = (".xls", ".xlsm", ".xlsb", ".ods", ".json", ".npy", ".zip", ".pdf")
 
 
-def write_rows(file: BinaryIO, rows: Iterable[Iterable[str]], separator: str = ",") -> None:
-    text = io.StringIO()
-    # csv quotes a line break only if it is in the line ending, so the ending is shortened afterwards.
-    writer = csv.writer(text, delimiter=separator, lineterminator="\r\n")
-    for row in rows:
-        writer.writerow(map(as_text, row))
-        text.seek(text.tell() - 2)
-        text.write("\n")
-        text.truncate()
-    file.write(text.getvalue().encode())
+def check_table_name(name: Path) -> None:
+    is_packed_twice = name.suffix.lower() in COMPRESSED and extension(name) in (".xlsx", *PARQUET)
+    if extension(name) in _NOT_WRITTEN or is_packed_twice:
+        raise UserError(f"--out: cannot write {name.name}; name a .csv, .tsv, .jsonl, .xlsx or .parquet file")
 
 
-def as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula; an apostrophe stops it."""
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(cell) else cell
+@contextmanager
+def table_writer(file: BinaryIO, name: Path, columns: Sequence[str], *, escape: bool = True) -> Iterator[RowWriter]:
+    """`escape` keeps a spreadsheet from running the cells of a CSV or TSV file. Other formats need no escaping."""
+    if extension(name) == ".xlsx":
+        from phrasevec.tables.workbook import SheetWriter  # slow to import
+
+        with tempfile.TemporaryDirectory() as scratch, closing(SheetWriter(file, scratch)) as sheet:
+            sheet.write_header(columns)
+            yield sheet.write
+    elif extension(name) in PARQUET:
+        from phrasevec.tables.parquet import ParquetWriter
+
+        table = ParquetWriter(file, columns)
+        yield table.write
+        table.close()
+    else:
+        with compressed(file, name) as packed:
+            if extension(name) in JSON_LINES:
+                yield partial(write_json_lines, packed, columns)
+            else:
+                write = partial(
+                    write_delimited, packed, separator="\t" if extension(name) == ".tsv" else ",", escape=escape
+                )
+                write([columns])
+                yield write
 
 
-def as_written(cell: str) -> str:
-    """Undoes `as_text`."""
-    return cell[1:] if as_text(cell[1:]) == cell else cell
+def write_delimited(
+    file: BinaryIO, rows: Iterable[Sequence[str]], separator: str = ",", *, escape: bool = True
+) -> None:
+    write_rows(file, (map(escaped, cells) for cells in rows) if escape else rows, separator)
+
+
+@contextmanager
+def compressed(file: BinaryIO, name: Path) -> Iterator[BinaryIO]:
+    suffix = name.suffix.lower()
+    with xopen(file, "wb", threads=0, format=suffix[1:]) if suffix in COMPRESSED else nullcontext(file) as packed:
+        yield packed
 
 
 def prefixed(names: Sequence[str], beside: Sequence[str], prefix: str) -> list[str]:

@@ -8,10 +8,13 @@ from typer import Argument, Option
 
 from phrasevec.arrays import Floats, unit
 from phrasevec.columns import chunks
+from phrasevec.commands import option_groups
 from phrasevec.errors import UserError
 from phrasevec.explain import explain as explain_phrases
 from phrasevec.progress import counted, say
-from phrasevec.tables.table import Dialect
+from phrasevec.tables.options import file_options
+from phrasevec.tables.rows import Dialect, extension
+from phrasevec.tables.writing import compressed
 from phrasevec.text.batch import Batch
 from service.cli import options
 from service.cli.inputs import Entry, typed_or_read
@@ -19,6 +22,7 @@ from service.cli.local_model import LocalModel
 from service.cli.outputs import check_destination, opened, write_json_lines
 
 
+@option_groups(dialect=file_options)
 def compose(
     phrases: Annotated[list[str] | None, Argument(help="Leave out to read --input or a pipe.")] = None,
     file: options.Input = None,
@@ -28,23 +32,25 @@ def compose(
     normalize: Annotated[bool, Option(help="Scale each vector to length 1.")] = True,
     explain: Annotated[bool, Option("--explain", help="Add each phrase's parse and each word's weight.")] = False,
     column: options.Column = None,
-    separator: options.Separator = None,
-    no_header: options.NoHeader = False,
     folder: options.ModelFolder = None,
     composer: options.Composer = None,
+    *,
+    dialect: Dialect,
 ) -> None:
     """Write one vector for each phrase, in the order given."""
-    suffix = out.suffix.lower() if out else ""
+    suffix = extension(out) if out else ""
     if suffix not in ("", ".npy", ".jsonl", ".ndjson"):
         raise UserError(f"--out: this command cannot write {suffix}; name a .npy or .jsonl file")
+    if out and suffix == ".npy" != out.suffix.lower():
+        raise UserError("--out: a .npy file cannot be compressed")
     if explain and suffix == ".npy":
         raise UserError("--explain needs JSON Lines; a .npy file holds only vectors")
     check_destination(out, file)
-    entries = typed_or_read(phrases, "phrase", file, Dialect(separator, not no_header), column, out)
+    entries = typed_or_read(phrases, "phrase", file, dialect, column, out)
     model = LocalModel(folder, composer)
 
     count = 0
-    with opened(out) as output:
+    with opened(out) as file_written, compressed(file_written, out or Path()) as output:
         if suffix == ".npy":
             _write_npy_header(output, 0, model.embedder.dim)
         for some in chunks(entries):

@@ -9,18 +9,20 @@ from typer import Argument, Option
 
 from phrasevec.arrays import norms
 from phrasevec.columns import chunks
+from phrasevec.commands import option_groups
 from phrasevec.matching.differences import is_placeholder
 from phrasevec.matching.duplicates import DEFAULT_CONFIDENCE, Criteria, find_duplicates
 from phrasevec.progress import counted, say
 from phrasevec.search.duplicates import find_near_duplicates
-from phrasevec.tables.table import Dialect
+from phrasevec.tables.options import file_options
+from phrasevec.tables.rows import Dialect, Typed
 from phrasevec.tables.writing import prefixed
 from service.cli import options
-from service.cli.inputs import read_table
+from service.cli.inputs import open_phrases
 from service.cli.local_model import LocalModel
 from service.cli.methods import LEFT_OVER_COLUMNS, choose_method, left_over
 from service.cli.outputs import check_destination, opened_table, written_score
-from service.cli.reference import compose_rows
+from service.cli.reference import compose_rows, within_limits
 
 _DEFAULT_SCORE = 0.9
 
@@ -31,6 +33,7 @@ class Keep(StrEnum):
     FIRST = "first"
 
 
+@option_groups(dialect=file_options)
 def dedupe(
     file: Annotated[Path, Argument(help="A table or a .txt list; - is standard input.")],
     out: options.OutTable = None,
@@ -50,21 +53,25 @@ def dedupe(
     explain: options.ExplainWords = False,
     block_by: options.BlockBy = None,
     column: options.Columns = None,
-    separator: options.Separator = None,
-    no_header: options.NoHeader = False,
     folder: options.ModelFolder = None,
     composer: options.Composer = None,
     scorer: options.ScorerFolder = None,
+    no_escape: options.NoEscape = False,
+    *,
+    dialect: Dialect,
 ) -> None:
     """Find the groups of rows that name the same thing."""
     is_hybrid = choose_method(method, min_confidence, min_score) is options.Method.HYBRID
     check_destination(out, file)
-    table = read_table(file, Dialect(separator, not no_header), column or ())
+    table = open_phrases(file, dialect, column or ())
     block = None if block_by is None else table.find(block_by, "--block-by")
     model = LocalModel(folder, composer, scorer)
-    with opened_table(out) as write:
-        rows = list(table.rows)
-        filled = [i for i, row in enumerate(rows) if not all(is_placeholder(row.cells[c]) for c in table.text_columns)]
+    rows, names = list(table.rows), ["score", *["confidence"] * is_hybrid, *LEFT_OVER_COLUMNS * explain]
+    columns = table.columns + prefixed(["group", "group_size", *names], table.columns, "dedupe_")
+    with opened_table(out, columns, escape=not no_escape) as write:
+        phrases = (row for row in rows if not all(is_placeholder(row.cells[i]) for i in table.text_columns))
+        lines = {row.line for row in within_limits(table, phrases, model, "stands alone")}
+        filled = [i for i, row in enumerate(rows) if row.line in lines]
         texts, vectors, blocks = compose_rows(table, [rows[i] for i in filled], model, block)
         vectors /= norms(vectors)
         if is_hybrid:
@@ -76,7 +83,6 @@ def dedupe(
             floor = _DEFAULT_SCORE if min_score is None else min_score
             groups = find_near_duplicates(texts, vectors, floor, blocks, any_numbers=any_numbers)
 
-        names = ["score", *["confidence"] * is_hybrid, *LEFT_OVER_COLUMNS * explain]
         leaders, figures = list(range(len(rows))), [[""] * len(names)] * len(rows)  # a row with no phrase stands alone
         for place, i in enumerate(filled):
             leaders[i] = filled[groups.leaders[place]]
@@ -87,10 +93,9 @@ def dedupe(
                 figures[i] += words
 
         sizes = Counter(leaders)
-        numbers = {leader: number for number, leader in enumerate(sizes, 1)}
-        write([table.columns + prefixed(["group", "group_size", *names], table.columns, "dedupe_")])
+        labels = {leader: (Typed.of(number), Typed.of(size)) for number, (leader, size) in enumerate(sizes.items(), 1)}
         for some in chunks(_shown(leaders, sizes, keep)):
-            write([*rows[i].cells, str(numbers[leaders[i]]), str(sizes[leaders[i]]), *figures[i]] for i in some)
+            write([*rows[i].cells, *labels[leaders[i]], *figures[i]] for i in some)
     found, repeats = sum(size > 1 for size in sizes.values()), len(rows) - len(sizes)
     say(f"Found {counted(found, 'group')} in {counted(len(rows), 'row')}, with {counted(repeats, 'duplicate')}.")
 

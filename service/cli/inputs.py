@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from phrasevec.errors import UserError, excerpt
 from phrasevec.progress import say, track
-from phrasevec.tables.header import positions
-from phrasevec.tables.reading import STANDARD_INPUT, Row, place, read_lines
-from phrasevec.tables.table import Dialect, Table, open_table
+from phrasevec.tables.phrases import read_phrases
+from phrasevec.tables.rows import STANDARD_INPUT, Dialect, Row, place
+from phrasevec.tables.table import Table
 
 
 class Entry(NamedTuple):
@@ -17,13 +17,9 @@ class Entry(NamedTuple):
     place: str  # for messages
 
 
-def read_table(
-    path: Path, dialect: Dialect, columns: Sequence[str], flag: str = "--column", *, likely: Sequence[str] = ()
-) -> Table:
-    """Open a table, and say what was guessed about it. With no `columns`, the `likely` ones are used if it has them."""
-    table = open_table(path, dialect, next(iter(columns), None), flag, likely=next(iter(likely), None))
-    if columns or any(positions(table.columns, [name]) for name in likely):
-        table.text_columns = list(dict.fromkeys(table.find(name, flag) for name in columns or likely))
+def open_phrases(path: Path, dialect: Dialect, columns: Sequence[str], likely: Sequence[str] = ()) -> Table:
+    """`read_phrases`, which also says what was guessed."""
+    table = read_phrases(path, dialect, columns, likely)
     for guess in table.guesses:
         say(f"{place(path)}: {guess}")
     return table
@@ -36,10 +32,15 @@ def named(column: str | None) -> list[str]:
 def tracked_rows(table: Table, doing: str, out: Path | None) -> Iterator[Row]:
     if out is None and sys.stdout.isatty():  # the results would run through the bar
         return table.rows
-    # A pipe can be read only once, so its length stays unknown.
-    is_file = table.path != STANDARD_INPUT and table.path.is_file()
-    total = sum(1 for _ in read_lines(table.path)) if is_file and sys.stderr.isatty() else None
-    return track(table.rows, doing, total)
+    return track(table.rows, doing, _line_count(table.path) if sys.stderr.isatty() else None)
+
+
+def _line_count(path: Path) -> int | None:
+    """Only where it is cheap. A pipe can be read only once."""
+    if not (path.suffix.lower() in (".csv", ".tsv", ".txt", ".jsonl") and path.is_file()):
+        return None
+    with path.open("rb") as file:
+        return sum(1 for _ in file)
 
 
 def entry_of(table: Table, row: Row) -> Entry:
@@ -52,7 +53,7 @@ def typed(texts: Sequence[str], noun: str) -> list[Entry]:
             text.encode()
         except UnicodeEncodeError:
             raise UserError(f"{noun} {number}: this is not UTF-8 text; use a UTF-8 locale") from None
-        if text.lower().endswith((".csv", ".tsv", ".txt")) and " " not in text:
+        if text.lower().endswith((".csv", ".tsv", ".txt", ".jsonl", ".xlsx", ".parquet")) and " " not in text:
             say(f"{excerpt(text)} is read as a phrase; to read a file, use --input")
     return [Entry(text, f"{noun} {number}") for number, text in enumerate(texts, 1)]
 
@@ -72,5 +73,5 @@ def typed_or_read(
         return typed(texts, noun)
     if path is None and sys.stdin.isatty():
         raise UserError(f"give a {noun} as an argument, in a file with --input, or through a pipe")
-    table = read_table(path or STANDARD_INPUT, dialect, named(column))
+    table = open_phrases(path or STANDARD_INPUT, dialect, named(column))
     return (entry_of(table, row) for row in tracked_rows(table, "Composing", out))

@@ -12,13 +12,15 @@ from urllib.parse import quote
 import orjson
 from typer import Argument, Option
 
+from phrasevec.commands import option_groups
 from phrasevec.errors import UserError, excerpt
 from phrasevec.progress import counted, say, track
-from phrasevec.tables.reading import Row, TableError, place
-from phrasevec.tables.table import Dialect, Table
+from phrasevec.tables.options import file_options
+from phrasevec.tables.rows import Dialect, Row, TableError, place
+from phrasevec.tables.table import Table
 from phrasevec.text.tokeniser import is_blank, split_on_spaces, tokenise
 from service.cli import options
-from service.cli.inputs import named, read_table
+from service.cli.inputs import named, open_phrases
 from service.collections.metadata import check_metadata
 
 _ITEMS_AT_ONCE = 5000
@@ -32,6 +34,7 @@ class _Item(NamedTuple):
     fields: dict[str, Any]
 
 
+@option_groups(dialect=file_options)
 def load(
     file: Annotated[Path, Argument(help="A table or a .txt list; - is standard input.")],
     collection: Annotated[
@@ -50,9 +53,9 @@ def load(
     url: Annotated[str, Option(envvar="PHRASEVEC_URL", help="The service.")] = "http://127.0.0.1:8000",
     api_key: Annotated[str | None, Option(envvar="PHRASEVEC_API_KEY", help="The service's key.")] = None,
     column: options.Column = None,
-    separator: options.Separator = None,
-    no_header: options.NoHeader = False,
     composer: options.Composer = None,
+    *,
+    dialect: Dialect,
 ) -> None:
     """Put a file's rows into a collection of a running service. The other columns become metadata."""
     from service.cli.client import connected  # the other commands start faster without httpx
@@ -62,7 +65,7 @@ def load(
         raise UserError("name the collection with --collection")
     if allow_shrink and not sync:
         raise UserError("--allow-shrink is for --sync; give both, or neither")
-    table = read_table(file, Dialect(separator, not no_header), named(column))
+    table = open_phrases(file, dialect, named(column))
     ids = None if id_column is None else table.find(id_column, "--id-column")
     others = [i for i in range(len(table.columns)) if i not in (*table.text_columns, ids)]
     items = _items(table, ids, [table.find(name, "--metadata") for name in metadata] if metadata else others)

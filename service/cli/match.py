@@ -3,28 +3,31 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from phrasevec.columns import chunks
+from phrasevec.commands import option_groups
 from phrasevec.errors import UserError
 from phrasevec.matching.lists import ListMatcher, Review, Rows
 from phrasevec.matching.matcher import Match
 from phrasevec.progress import counted, say
-from phrasevec.tables.reading import STANDARD_INPUT, Row
-from phrasevec.tables.table import Dialect, Table
+from phrasevec.tables.options import against_options, file_options
+from phrasevec.tables.rows import STANDARD_INPUT, Dialect, Row, Typed
+from phrasevec.tables.table import Table
 from phrasevec.tables.writing import prefixed
 from phrasevec.text.tokeniser import is_blank
 from service.cli import options
-from service.cli.inputs import read_table, tracked_rows
+from service.cli.inputs import open_phrases, tracked_rows
 from service.cli.local_model import LocalModel
 from service.cli.methods import LEFT_OVER_COLUMNS, choose_method, left_over
 from service.cli.outputs import check_destination, opened_table, written_score
-from service.cli.reference import compose_rows, searchable_rows
+from service.cli.reference import compose_rows, searchable_rows, within_limits
 from service.cli.reviewed import MATCH_PREFIX, Verdict, read_verdicts, report, standing_verdicts
 
 
+@option_groups(dialect=file_options, against_dialect=against_options)
 def match(
     queries: Annotated[Path, Argument(help="A table or a .txt list; - is standard input.")],
     against: Annotated[Path, Option(help="The table or list to find matches in.")],
@@ -44,24 +47,25 @@ def match(
     exclude_self: options.ExcludeSelf = False,
     column: options.Columns = None,
     against_column: options.AgainstColumns = None,
-    separator: options.Separator = None,
-    no_header: options.NoHeader = False,
     folder: options.ModelFolder = None,
     composer: options.Composer = None,
     scorer: options.ScorerFolder = None,
+    no_escape: options.NoEscape = False,
+    *,
+    dialect: Dialect,
+    against_dialect: dict[str, Any],
 ) -> None:
     """Find each row's best matches in another file, with the chance that each is right."""
     if queries == against == STANDARD_INPUT:
         raise UserError("only one of the queries and --against can be standard input")
     is_hybrid = choose_method(method, min_confidence, min_score) is options.Method.HYBRID
     check_destination(out, queries, against, *reviewed or ())
-    dialect = Dialect(separator, not no_header)
-    left = read_table(queries, dialect, column or ())
-    right = read_table(against, dialect, against_column or (), "--against-column", likely=column or ())
+    left = open_phrases(queries, dialect, column or ())
+    right = open_phrases(against, dialect._replace(**against_dialect), against_column or (), column or ())
     left_block, right_block = (None if block_by is None else one.find(block_by, "--block-by") for one in (left, right))
     model = LocalModel(folder, composer, scorer)
     model.check_k(k)
-    reference, groups = searchable_rows(right, group_by)
+    reference, groups = searchable_rows(right, model, group_by)
     figure = "confidence" if is_hybrid else "score"
     verdicts = standing_verdicts(
         read_verdicts(path, left, right, reference, block_by, figure) for path in reviewed or ()
@@ -71,17 +75,18 @@ def match(
 
     output = _Output(left, right, reference, model, k, min_confidence, min_score, is_hybrid, explain)
     rows = matched = blank = 0
-    with opened_table(out) as write:
+    matcher = model.matcher if is_hybrid else None
+    with opened_table(out, left.columns + output.added_columns(), escape=not no_escape) as write:
         listed, review = compose_rows(right, reference, model, right_block), _review(verdicts, model)
-        searched = ListMatcher(listed, model.matcher if is_hybrid else None, groups, review, exclude_self=exclude_self)
-        write([left.columns + output.added_columns()])
+        searched = ListMatcher(listed, matcher, groups, review, exclude_self=exclude_self)
         unmatched = [""] * len(output.added_columns())
         for some in chunks(tracked_rows(left, "Matching", out), max(1, 1024 // k)):
-            asked = [row for row in some if not is_blank(left.phrase(row))]
+            filled = [row for row in some if not is_blank(left.phrase(row))]
+            asked = list(within_limits(left, filled, model, "stays, unmatched"))
             found = searched.match(compose_rows(left, asked, model, left_block), k + 1)
             added = output.added_cells(asked, found)
             write(row.cells + cells for row in some for cells in added.get(row.line) or [unmatched])
-            rows, matched, blank = rows + len(some), matched + len(added), blank + len(some) - len(asked)
+            rows, matched, blank = rows + len(some), matched + len(added), blank + len(some) - len(filled)
     say(f"Matched {matched:,} of {counted(rows, 'row')}" + (f"; {blank:,} had no phrase." if blank else "."))
 
 
@@ -130,5 +135,5 @@ class _Output:
         for i, one in enumerate(matches[: self.k]):
             if one.clears(self.min_confidence, self.min_score):
                 margin = written_score(one.score - matches[i + 1].score) if i + 1 < len(matches) else ""
-                figures = [written_score(one.score), margin, *[str(i + 1)] * (self.k > 1)]
+                figures = [written_score(one.score), margin, *[Typed.of(i + 1)] * (self.k > 1)]
                 yield self.reference[one.row], figures + [written_score(one.confidence or 0)] * self.has_confidence

@@ -7,19 +7,21 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from phrasevec.columns import chunks
+from phrasevec.commands import option_groups
 from phrasevec.errors import UserError
 from phrasevec.search.candidates import Candidates
 from phrasevec.search.index import Hits, queries_at_once
 from phrasevec.search.lexicon import Lexicon
-from phrasevec.tables.reading import STANDARD_INPUT
-from phrasevec.tables.table import Dialect
+from phrasevec.tables.options import against_options, file_options
+from phrasevec.tables.rows import STANDARD_INPUT, Dialect
 from service.cli import options
-from service.cli.inputs import Entry, named, read_table, typed_or_read
+from service.cli.inputs import Entry, named, open_phrases, typed_or_read
 from service.cli.local_model import LocalModel
 from service.cli.outputs import mention_unknown, opened, write_answers, write_json_lines, written_score
 from service.cli.reference import compose_rows, searchable_rows
 
 
+@option_groups(dialect=file_options, against_dialect=against_options)
 def nearest(
     queries: Annotated[list[str] | None, Argument(help="Leave out to read --input or a pipe.")] = None,
     file: options.Input = None,
@@ -33,27 +35,30 @@ def nearest(
     as_json: options.AsJson = False,
     column: options.Column = None,
     against_column: options.AgainstColumn = None,
-    separator: options.Separator = None,
-    no_header: options.NoHeader = False,
     folder: options.ModelFolder = None,
     composer: options.Composer = None,
+    no_escape: options.NoEscape = False,
+    *,
+    dialect: Dialect,
+    against_dialect: dict[str, Any],
 ) -> None:
     """List each query's nearest words and phrases: the query, the cosine, then the neighbour."""
     if distinct and against:
         raise UserError("--distinct is for the lexicon; in your own list, use --exclude-self")
     if not queries and (file or STANDARD_INPUT) == against == STANDARD_INPUT:
         raise UserError("only one of the queries and --against can be standard input")
-    dialect = Dialect(separator, not no_header)
     entries = typed_or_read(queries, "query", file, dialect, column)
     table = (
-        read_table(against, dialect, named(against_column), "--against-column", likely=named(column))
+        open_phrases(against, dialect._replace(**against_dialect), named(against_column), named(column))
         if against
         else None
     )
     model = LocalModel(folder, composer)
     model.check_k(k)
     searched = (
-        Candidates(*compose_rows(table, searchable_rows(table)[0], model)[:2]) if table else Lexicon(model.embedder)
+        Candidates(*compose_rows(table, searchable_rows(table, model)[0], model)[:2])
+        if table
+        else Lexicon(model.embedder)
     )
 
     def answer(some: list[Entry]) -> list[dict[str, Any]]:
@@ -75,7 +80,7 @@ def nearest(
                 write_json_lines(output, answers)
             else:
                 rows = [[a["query"], written_score(n["score"]), n["text"]] for a in answers for n in a["neighbors"]]
-                write_answers(output, rows)
+                write_answers(output, rows, escape=not no_escape)
                 unknown |= {word: None for a in answers for word in a["unknown"]}
     mention_unknown(unknown)
 

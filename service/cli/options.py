@@ -6,24 +6,14 @@ from typing import Annotated, TypeAlias
 
 from typer import BadParameter, Option
 
-from phrasevec.tables.reading import NO_SEPARATOR
+from phrasevec.tables.options import AGAINST, FILES
 
-_MODEL, FILES = "Model", "Reading files"
-_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "none": NO_SEPARATOR}
+_MODEL = "Model"
 
 
 class Method(StrEnum):
     HYBRID = "hybrid"
     COSINE = "cosine"
-
-
-def _separator(given: str | None) -> str | None:
-    if given is None:
-        return None
-    separator = _SEPARATOR_NAMES.get(given.lower(), given)
-    if len(separator) != 1 or separator in ' "\r\n':
-        raise BadParameter("give one character that is not a space or a quote, or tab, or none")
-    return separator
 
 
 def _score(given: float | None) -> float | None:
@@ -71,28 +61,20 @@ Columns: TypeAlias = Annotated[
         rich_help_panel=FILES,
     ),
 ]
-AgainstColumns: TypeAlias = Annotated[
-    list[str] | None, Option(help="The columns of --against, where they differ. Repeatable.", rich_help_panel=FILES)
-]
+AgainstColumns: TypeAlias = Annotated[list[str] | None, Option(help="Repeatable.", rich_help_panel=AGAINST)]
 Input: TypeAlias = Annotated[
     Path | None, Option("--input", "-i", help="Read phrases from a table or a .txt list; - is standard input.")
 ]
 Column: TypeAlias = Annotated[
     str | None, Option(show_default="the obvious one", help="The column of phrases.", rich_help_panel=FILES)
 ]
-AgainstColumn: TypeAlias = Annotated[
-    str | None, Option(help="The column of phrases in --against, where it differs.", rich_help_panel=FILES)
-]
-Separator: TypeAlias = Annotated[
-    str | None,
-    Option(callback=_separator, show_default="detected", help="A character, tab, or none.", rich_help_panel=FILES),
-]
-NoHeader: TypeAlias = Annotated[
-    bool,
-    Option("--no-header", help="The first row is data; columns are column_1, column_2...", rich_help_panel=FILES),
+AgainstColumn: TypeAlias = Annotated[str | None, Option(rich_help_panel=AGAINST)]
+NoEscape: TypeAlias = Annotated[
+    bool, Option("--no-escape", help="Put no apostrophe before a cell that a spreadsheet would run. For programs.")
 ]
 OutTable: TypeAlias = Annotated[
-    Path | None, Option("--out", "-o", show_default="standard output", help="A .csv or .tsv file to write.")
+    Path | None,
+    Option("--out", "-o", show_default="standard output", help="A .csv, .tsv, .jsonl, .xlsx or .parquet file."),
 ]
 AsJson: TypeAlias = Annotated[bool, Option("--json", help="Write JSON Lines.")]
 K: TypeAlias = Annotated[int, Option("-k", "--k", min=1, help="How many for each query.")]

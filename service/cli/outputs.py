@@ -1,11 +1,10 @@
 """Where a command's results go: a file that appears whole or not at all, a pipe, or a person's terminal."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 import orjson
 from rich.cells import cell_len
@@ -14,9 +13,8 @@ from phrasevec.errors import UserError, excerpt
 from phrasevec.files import replacing
 from phrasevec.progress import say
 from phrasevec.search.index import SCORE_DECIMALS
-from phrasevec.tables.writing import write_rows
-
-RowWriter: TypeAlias = Callable[[Iterable[Iterable[str]]], None]
+from phrasevec.tables.rows import Typed
+from phrasevec.tables.writing import RowWriter, check_table_name, table_writer, write_delimited
 
 _MOST_UNKNOWN_SHOWN = 10
 
@@ -45,12 +43,10 @@ def opened(out: Path | None) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def opened_table(out: Path | None) -> Iterator[RowWriter]:
-    suffix = out.suffix.lower() if out else ""
-    if suffix in (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".parquet", ".npy"):
-        raise UserError(f"--out: this command cannot write {suffix}; name a .csv or .tsv file")
-    with opened(out) as file:
-        yield partial(write_rows, file, separator="\t" if suffix == ".tsv" else ",")
+def opened_table(out: Path | None, columns: Sequence[str], *, escape: bool) -> Iterator[RowWriter]:
+    check_table_name(out or Path())
+    with opened(out) as file, table_writer(file, out or Path(), columns, escape=escape) as write:
+        yield write
 
 
 def write_json_lines(file: BinaryIO, records: Iterable[object]) -> None:
@@ -58,10 +54,10 @@ def write_json_lines(file: BinaryIO, records: Iterable[object]) -> None:
     file.write(b"".join(orjson.dumps(record, option=options) for record in records))
 
 
-def write_answers(file: BinaryIO, rows: Sequence[Sequence[str]]) -> None:
+def write_answers(file: BinaryIO, rows: Sequence[Sequence[str]], *, escape: bool) -> None:
     """Aligned for a person, and separated by tabs for a program."""
     if not file.isatty():
-        write_rows(file, rows, "\t")
+        write_delimited(file, rows, "\t", escape=escape)
         return
     shown = [["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*shown, strict=True)]
@@ -71,7 +67,7 @@ def write_answers(file: BinaryIO, rows: Sequence[Sequence[str]]) -> None:
 
 
 def written_score(score: float) -> str:
-    return f"{score:z.{SCORE_DECIMALS}f}"
+    return Typed.of(round(float(score), SCORE_DECIMALS), f"{score:z.{SCORE_DECIMALS}f}")
 
 
 def mention_unknown(words: Iterable[str]) -> None:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from phrasevec.errors import excerpt
 from phrasevec.matching.lists import floor_for
 from phrasevec.progress import counted, say
-from phrasevec.tables.reading import Row, TableError, place
-from phrasevec.tables.table import Dialect, NoSuchColumnError, Table, open_table
-from phrasevec.tables.writing import as_written
+from phrasevec.tables.formulas import unescaped
+from phrasevec.tables.phrases import read_phrases
+from phrasevec.tables.rows import Dialect, Row, TableError, place
+from phrasevec.tables.table import NoSuchColumnError, Table
 from phrasevec.text.tokeniser import is_blank, normalise
 from service.cli.inputs import Entry
 
@@ -39,10 +40,10 @@ def read_verdicts(
     path: Path, queries: Table, reference: Table, rows: Sequence[Row], block_by: str | None, figure: str
 ) -> list[Verdict]:
     try:
-        table = open_table(path, Dialect(), "correct")
+        table = read_phrases(path, Dialect(), ["correct"])
     except NoSuchColumnError:
         raise TableError(path, "add a column `correct`, and fill it with yes or no") from None
-    table.rows = (Row(line, list(map(as_written, cells))) for line, cells in table.rows)
+    table.rows = (Row(line, list(map(unescaped, cells))) for line, cells in table.rows)
     asked = [_query_column(table, queries.columns[i]) for i in queries.text_columns]
     offered = [_match_column(table, reference.columns[i], asked) for i in reference.text_columns]
     block = None if block_by is None else _query_column(table, block_by)

@@ -6,26 +6,30 @@ from typer import Argument
 
 from phrasevec.arrays import cosines
 from phrasevec.columns import chunks
-from phrasevec.tables.table import Dialect
+from phrasevec.commands import option_groups
+from phrasevec.tables.options import file_options
+from phrasevec.tables.rows import Dialect
 from service.cli import options
 from service.cli.inputs import typed, typed_or_read
 from service.cli.local_model import LocalModel
 from service.cli.outputs import mention_unknown, opened, write_answers, write_json_lines, written_score
 
 
+@option_groups(dialect=file_options)
 def similarity(
     source: Annotated[str, Argument(help="A phrase.")],
     candidates: Annotated[list[str] | None, Argument(help="Leave out to read --input or a pipe.")] = None,
     file: options.Input = None,
     as_json: options.AsJson = False,
     column: options.Column = None,
-    separator: options.Separator = None,
-    no_header: options.NoHeader = False,
     folder: options.ModelFolder = None,
     composer: options.Composer = None,
+    no_escape: options.NoEscape = False,
+    *,
+    dialect: Dialect,
 ) -> None:
     """Score one phrase against others: the cosine, then the candidate."""
-    entries = typed_or_read(candidates, "candidate", file, Dialect(separator, not no_header), column)
+    entries = typed_or_read(candidates, "candidate", file, dialect, column)
     model = LocalModel(folder, composer)
     phrase = model.read(typed([source], "source"))
     vector, (source_unknown,) = model.compose(phrase), model.embedder.unknown(phrase)
@@ -40,7 +44,9 @@ def similarity(
             if as_json:
                 write_json_lines(output, ({"text": t, "score": s, "unknown": u} for t, s, u in answers))
             else:
-                write_answers(output, [[written_score(score), text] for text, score, _ in answers])
+                write_answers(
+                    output, [[written_score(score), text] for text, score, _ in answers], escape=not no_escape
+                )
                 all_unknown |= {word: None for words in unknown for word in words}
     if not as_json:
         mention_unknown(all_unknown)

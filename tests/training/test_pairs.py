@@ -59,6 +59,8 @@ UNRATED_FILES = {
     "second column first": "paraphrase,phrase\n" + each("{1},{0}"),
     "title": "Synonyms\nterm,synonym\n" + UNRATED,
     "glossary": "Abbreviation,Meaning\n" + UNRATED,
+    "matches": "query,match\n" + UNRATED,
+    "labels": "text,label\n" + UNRATED,
     "notes": "id,query,positive,notes\n" + each("{n},{0},{1},checked"),
     "one score throughout": each("{0}|||{1}|||1.0"),
 }
@@ -94,7 +96,7 @@ def test_ratings_however_they_are_written(saved, cells, ratings):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "no pairs found"),
+        ("", "the file is empty"),
         ("a,b,score\n", "no pairs found"),
         ("vast amount\ntax credit\n", "no pairs found"),
         (CLEAN + "\nred,,2\n", "line 5: column 2 has no phrase"),
@@ -104,14 +106,16 @@ def test_ratings_however_they_are_written(saved, cells, ratings):
         (CLEAN + "red,blue,high\n", "line 4: column 3 has 'high', which is not a number"),
         ("red,blue,n/a\n" + CLEAN, "line 1: column 3 has 'n/a'"),
         (CLEAN + "red,blue,nan\n", "line 4: .*not a number"),
-        (CLEAN + "red,blue,2,5\n", "line 4: 4 cells, where the table has 3"),
-        (UNRATED + "red, ripe,blue\n", "line 4: 3 cells"),
+        (CLEAN + "red,blue,2,5\n", "line 4: '5' is past the last column"),
+        (UNRATED + "red, ripe,blue\n", "line 4: 'blue' is past the last column"),
         (CLEAN + '"red,blue,2\n', "line 4: a quote opens a cell"),
         (CLEAN + 'red,blue,"1,250"\n', "line 4: the rating 1,250 is ambiguous"),
         ("a;b;0,5\nc;d;1.250\n", "line 2: the rating 1.250 is ambiguous"),
         (each("{0},{1},{2},7"), "any of columns 3, 4; choose with --columns"),
         (each("{0},{1},checked,{2}"), "two columns of phrases, found 1, 2, 3; choose with --columns"),
         ("a,b,label\n" + each("{0},{1},unsure"), "line 2: column 'label' has 'unsure'"),
+        ("a,b,distance\n" + CLEAN, "'distance' may not be a rating.*--columns"),
+        ("term,meaning,count\n" + CLEAN, "'count' may not be a rating.*--columns"),
         (each("{0},{1},0"), "every rating in column 3 is 0"),
         (CLEAN + f"{'a ' * 257},b,1\n", "line 4: column 1 has 257 tokens"),
         (CLEAN + f"{'a' * 4097},b,1\n", "line 4: column 1 has 4,097 characters"),
@@ -128,9 +132,9 @@ def test_lines_are_counted_through_a_cell_with_a_line_break(saved):
         read_pairs(saved(CLEAN + '"red\nhouse",cottage,2\nred,blue,\n'))
 
 
-def test_a_file_that_is_not_utf8_is_told_its_line(saved):
-    with pytest.raises(UserError, match="line 2: this is not UTF-8"):
-        read_pairs(saved(CLEAN, "cp1252"))
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_other_encodings_are_read(saved, encoding):
+    assert read_pairs(saved(CLEAN, encoding)) == (PHRASES, RATINGS)
 
 
 def test_columns_can_be_chosen_by_name_or_number(saved):

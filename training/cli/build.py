@@ -6,7 +6,10 @@ from typing import Annotated
 
 from typer import Option
 
+from phrasevec.commands import option_groups
 from phrasevec.cores import usable_cores
+from phrasevec.tables.options import file_options
+from phrasevec.tables.rows import Dialect
 from training.cli.options import AsJson, Columns, listed
 
 DEFAULT_CACHE = Path.home() / ".cache" / "phrasevec"
@@ -16,6 +19,7 @@ _scoring = partial(Option, rich_help_panel="What to score every composer on", sh
 _running = partial(Option, rich_help_panel="Where to work")
 
 
+@option_groups(dialect=file_options)
 def build(
     recipe: Annotated[str, Option(metavar="thesis|fct|FILE", help="A built-in recipe, or a TOML file.")],
     out: Annotated[Path, Option(help="The model folder to write.")],
@@ -25,9 +29,7 @@ def build(
     vectors: Annotated[
         str | None, _learning(metavar="FILE", help="Your word vectors: word2vec, GloVe, fastText or a spaCy model.")
     ] = None,
-    pairs: Annotated[
-        list[Path] | None, _learning(help="Paraphrases or rated pairs, as CSV or TSV. Repeatable.")
-    ] = None,
+    pairs: Annotated[list[Path] | None, _learning(help="Paraphrases or rated pairs, as a table. Repeatable.")] = None,
     choices: Annotated[
         list[Path] | None, _learning(help="Questions: a phrase, its answer, then wrong choices. Repeatable.")
     ] = None,
@@ -44,11 +46,13 @@ def build(
     scheduler: Annotated[
         str | None, _running(metavar="ADDRESS", help="A Dask scheduler, whose workers take the corpus's shards.")
     ] = None,
+    *,
+    dialect: Dialect,
 ) -> None:
     """Build a model that `phrasevec serve --model` serves. Run it again to go on after a stop."""
     from training.recipes.running import Run
 
     learning = corpus or (), vectors, pairs or (), choices or (), spacy_model, data
-    run = Run(recipe, out, *learning, test or (), benchmarks, listed(columns), cache, workers, scheduler)
+    run = Run(recipe, out, *learning, test or (), benchmarks, listed(columns), dialect, cache, workers, scheduler)
     if report := run.finish():
         report.show(as_json=as_json)

@@ -5,8 +5,10 @@ from typing import Annotated, TypeAlias
 
 from typer import Argument, Option
 
-from phrasevec.commands import new_app
+from phrasevec.commands import new_app, option_groups
 from phrasevec.errors import UserError
+from phrasevec.tables.options import file_options
+from phrasevec.tables.rows import Dialect
 from training.cli.options import ModelFolder, Only, Split, listed
 
 plot = new_app("Draw what a model has learned.")
@@ -44,12 +46,15 @@ def weights(out: Out, model: ModelFolder = None, composer: Composer = None) -> N
 
 
 @plot.command()
+@option_groups(dialect=file_options)
 def dimensions(
-    sources: Annotated[list[Path], Argument(help="Model folders, or CSV files of dim,composer,benchmark,score.")],
+    sources: Annotated[list[Path], Argument(help="Model folders, or tables of dim,composer,benchmark,score.")],
     out: Out,
     benchmarks: Annotated[Path | None, Option(help="The benchmarks to score model folders on.")] = None,
     split: Split = "test",
     only: Only = None,
+    *,
+    dialect: Dialect,
 ) -> None:
     """Quality against the number of dimensions."""
     from training.plots.dimensions import Point, draw_dimensions, measure_points, read_points
@@ -59,7 +64,7 @@ def dimensions(
         points: list[Point] = []
         for source in sources:
             if not source.is_dir():
-                points += read_points(source)
+                points += read_points(source, dialect)
             elif benchmarks:
                 points += measure_points(source, benchmarks, split, listed(*only or ()))
             else:

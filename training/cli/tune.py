@@ -6,12 +6,16 @@ from typing import Annotated
 
 from typer import Option
 
+from phrasevec.commands import option_groups
 from phrasevec.errors import UserError
+from phrasevec.tables.options import file_options
+from phrasevec.tables.rows import Dialect
 from training.cli.options import AsJson, Columns, ModelFolder, listed
 
 
+@option_groups(dialect=file_options)
 def tune(
-    pairs: Annotated[Path, Option(help="Your own paraphrase or rated pairs, as CSV or TSV.")],
+    pairs: Annotated[Path, Option(help="Your own paraphrase or rated pairs, as a table.")],
     out: Annotated[Path, Option(help="The model folder to write.")],
     model: ModelFolder = None,
     columns: Columns = "",
@@ -21,6 +25,8 @@ def tune(
     keep: Annotated[float, Option(min=0, max=1000, help="How firmly other phrases keep their vectors.")] = 5,
     seed: Annotated[int, Option(min=0)] = 0,
     as_json: AsJson = False,
+    *,
+    dialect: Dialect,
 ) -> None:
     """Continue a model on your own pairs, and compare it before and after on a held-out part."""
     from phrasevec.model.folder import default_folder
@@ -30,5 +36,5 @@ def tune(
     if not isfinite(held_out + keep):
         raise UserError("--held-out and --keep must be numbers")
     settings = Tuning(epochs=epochs, keep=keep, seed=seed)
-    report = tune_folder(model or default_folder(), out, pairs, listed(columns), composer, held_out, settings)
+    report = tune_folder(model or default_folder(), out, pairs, listed(columns), dialect, composer, held_out, settings)
     report.show(as_json=as_json)

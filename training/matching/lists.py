@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phrasevec.errors import UserError
-from phrasevec.tables.reading import read_lines
-from phrasevec.tables.table import Dialect, open_table
+from phrasevec.tables.rows import Dialect
+from phrasevec.tables.table import read_table
+from phrasevec.tables.text import read_lines
 from phrasevec.text.tokeniser import is_blank
 
 
@@ -44,9 +45,9 @@ def read_tasks(folder: Path) -> list[Task]:
 
 
 def read_labelled(path: Path, label: str) -> list[tuple[str, str]]:
-    table = open_table(path, Dialect(), "text")
-    column = table.find(label, "the header")
-    return [(table.phrase(row), row.cells[column]) for row in table.rows if not is_blank(table.phrase(row))]
+    table = read_table(path, Dialect(), ["text", label])
+    text, key = (table.find(name, "the header") for name in ("text", label))
+    return [(cells[text], cells[key]) for _, cells in table.rows if not is_blank(cells[text])]
 
 
 def read_phrases(path: Path) -> list[str]:

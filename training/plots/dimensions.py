@@ -9,11 +9,12 @@ from matplotlib.figure import Figure
 
 from phrasevec.embedder import Embedder
 from phrasevec.errors import UserError
-from phrasevec.tables.reading import TableError, read_rows
+from phrasevec.tables.cells import NUMBER, positions, to_number
+from phrasevec.tables.rows import Dialect, TableError
+from phrasevec.tables.table import read_table
 from phrasevec.text.tokeniser import normalise
 from training.evaluation.evaluating import evaluate_benchmarks
 from training.evaluation.scoring import Split
-from training.pair_columns import NUMBER, to_number
 from training.plots.drawing import panels
 
 _MARKERS = "os^Dv<>"
@@ -27,18 +28,15 @@ class Point(NamedTuple):
     score: float
 
 
-def read_points(path: Path) -> Iterator[Point]:
+def read_points(path: Path, dialect: Dialect) -> Iterator[Point]:
     """Rows under a header that names the fields of `Point`, in any order."""
-    rows = read_rows(path)
-    headers = ([cell.lower() for cell in row.cells] for row in rows)
-    if not (header := next((names for names in headers if set(names) >= set(Point._fields)), None)):
+    table = read_table(path, dialect, Point._fields)
+    columns = [column for name in Point._fields for column in positions(table.columns, [name])]
+    if len(columns) != len(Point._fields):
         raise TableError(path, f"expected a header with the columns {', '.join(Point._fields)}")
     spellings: dict[str, str] = {}
-    for line, cells in rows:
-        if any(cells[len(header) :]):
-            raise TableError(path, "more cells than the header has; quote any cell that holds the separator", line)
-        named = defaultdict(str, zip(header, cells, strict=False))
-        dim, composer, benchmark, score = (named[field] for field in Point._fields)
+    for line, cells in table.rows:
+        dim, composer, benchmark, score = (cells[column] for column in columns)
         size = to_number(dim) if NUMBER.fullmatch(dim) else 0.0
         if not (size > 0 and size.is_integer() and composer and benchmark and NUMBER.fullmatch(score)):
             raise TableError(path, "expected a whole number of dimensions, a composer, a benchmark and a score", line)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from phrasevec.errors import UserError
+from phrasevec.tables.rows import Dialect
 from training.corpus.sources import find_files
 from training.evaluation.benchmarks import dev_and_test_texts
 from training.evaluation.report import Report
@@ -35,6 +36,7 @@ class Run:
     test: Sequence[Path]
     benchmarks: Path | None
     columns: Sequence[str]
+    dialect: Dialect
     cache: Path
     workers: int
     scheduler: str | None
@@ -53,8 +55,8 @@ class Run:
             raise UserError(f"the recipe {self.recipe} takes its text from --corpus" + ", not --data" * bool(self.data))
         # Every file but the corpus is read first, so that a fault in one costs no time.
         files = find_files(self.corpus)
-        labelled = read_labelled(self.pairs, self.columns, self.choices)
-        tests = {str(path): read_pairs(path, self.columns) for path in self.test}
+        labelled = read_labelled(self.pairs, self.columns, self.choices, self.dialect)
+        tests = {str(path): read_pairs(path, self.columns, self.dialect) for path in self.test}
         scored = [text for file in tests.values() for pair in file.phrases for text in pair]
         scored += dev_and_test_texts(self.benchmarks) if self.benchmarks else ()
         composers = plan(recipe, labelled, scoring=bool(scored))

@@ -11,8 +11,10 @@ from phrasevec.errors import UserError, excerpt
 from phrasevec.model.manifest import Description
 from phrasevec.progress import say
 from phrasevec.reader import MAX_TOKENS
-from phrasevec.tables.header import positions, title_rows
-from phrasevec.tables.reading import TableError, read_rows
+from phrasevec.tables.cells import positions
+from phrasevec.tables.pairs import ASIDES
+from phrasevec.tables.rows import Dialect, TableError
+from phrasevec.tables.table import read_table
 from phrasevec.text.forest import Forest
 from phrasevec.text.parser import Parser
 from phrasevec.text.vocabulary import Vocabulary
@@ -24,7 +26,6 @@ from training.recipes.recipe import ObjectiveName
 
 Pair = tuple[str, str]
 
-_ASIDES = ("id", "note", "notes", "comment", "comments", "status", "source", "date")
 RIVAL_WORDS = 10_000
 
 
@@ -52,26 +53,27 @@ class Tasks(NamedTuple):
     questions: Ints
 
 
-def read_labelled(pair_files: Sequence[Path], columns: Sequence[str], choice_files: Sequence[Path]) -> Labelled:
+def read_labelled(
+    pair_files: Sequence[Path], columns: Sequence[str], choice_files: Sequence[Path], dialect: Dialect
+) -> Labelled:
     ranking, binary = [], []
-    for phrases, ratings in (read_pairs(path, columns) for path in pair_files):
+    for phrases, ratings in (read_pairs(path, columns, dialect) for path in pair_files):
         if ratings:
             low, high = min(ratings), max(ratings)
             binary += [(*pair, (rating - low) / (high - low)) for pair, rating in zip(phrases, ratings, strict=True)]
         else:
             ranking += phrases
-    return Labelled(ranking, binary, [question for path in choice_files for question in _read_choices(path)])
+    return Labelled(ranking, binary, [question for path in choice_files for question in _read_choices(path, dialect)])
 
 
-def _read_choices(path: Path) -> list[list[Pair]]:
+def _read_choices(path: Path, dialect: Dialect) -> list[list[Pair]]:
     """A header, then rows of a phrase, its answer and the wrong choices."""
-    rows = list(read_rows(path))
-    rows = rows[title_rows(rows) :]
-    if len(rows) < 2 or [cell.lower() for cell in rows[0].cells[:2]] != ["phrase", "answer"]:
+    table = read_table(path, dialect._replace(has_header=True), ["phrase", "answer"])
+    if not table.sample or [name.lower() for name in table.columns[:2]] != ["phrase", "answer"]:
         raise TableError(path, "expected a header that starts with phrase and answer, and questions below it")
-    asides = positions(rows[0].cells, _ASIDES)
+    asides = positions(table.columns, ASIDES)
     questions = []
-    for line, cells in rows[1:]:
+    for line, cells in table.rows:
         phrase, *choices = (cell for column, cell in enumerate(cells) if column not in asides)
         if not (phrase and any(choices[:1]) and any(choices[1:])):
             raise TableError(path, "expected a phrase, its answer and at least one wrong choice", line)

@@ -5,7 +5,7 @@ from random import Random
 
 from phrasevec.arrays import cosines
 from phrasevec.embedder import Embedder
-from phrasevec.tables.reading import TableError
+from phrasevec.tables.rows import TableError
 from phrasevec.text.tokeniser import tokenise
 from training.evaluation.own_pairs import score_pairs
 from training.evaluation.report import Estimate, Report, Result

@@ -8,6 +8,7 @@ from random import Random
 from phrasevec.embedder import Embedder
 from phrasevec.errors import UserError
 from phrasevec.model.folder import read_model
+from phrasevec.tables.rows import Dialect
 from training.pairs import read_pairs
 from training.pipeline.publishing import check_destination, publish
 from training.tuning.comparing import TuningReport, compare, mean_cosine, split_pairs
@@ -17,12 +18,19 @@ _MOST_WITNESSES = 2000
 
 
 def tune_folder(
-    source: Path, out: Path, path: Path, columns: Sequence[str], composer: str | None, share: float, settings: Tuning
+    source: Path,
+    out: Path,
+    path: Path,
+    columns: Sequence[str],
+    dialect: Dialect,
+    composer: str | None,
+    share: float,
+    settings: Tuning,
 ) -> TuningReport:
     if source.resolve().is_relative_to(out.resolve()):
         raise UserError(f"--out would replace the model in {source}; choose a new folder")
     check_destination(out)
-    pairs = read_pairs(path, columns)
+    pairs = read_pairs(path, columns, dialect)
     training, held_out = split_pairs(pairs, share, settings.seed, path)
     original = read_model(source)
     before = Embedder(original)

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phrasevec.tables.reading import NO_SEPARATOR, TableError, read_rows
-from phrasevec.tables.table import Dialect, open_table
-from phrasevec.tables.writing import prefixed, write_rows
+from phrasevec.tables.delimited import NO_SEPARATOR
+from phrasevec.tables.phrases import read_phrases
+from phrasevec.tables.rows import Dialect, TableError
+from phrasevec.tables.writing import prefixed, write_delimited
 
 CLEAN = 'id,title,city\n1,software engineer,Paris\n2,"nurse, senior",Köln\n3,chef,\n'
 ROWS = [["1", "software engineer", "Paris"], ["2", "nurse, senior", "Köln"], ["3", "chef", ""]]
@@ -18,7 +19,7 @@ SEMICOLONS = "id;title;city\n1;software engineer;Paris\n2;nurse, senior;Köln\n3
 def opened(tmp_path):
     def open_text(text, column=None, name="file.csv", **dialect):
         (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        table = open_table(tmp_path / name, Dialect(**dialect), column)
+        table = read_phrases(tmp_path / name, Dialect(**dialect), [column] if column else [])
         return table.columns, table.columns[table.text_columns[0]], [row.cells for row in table.rows]
 
     return open_text
@@ -37,6 +38,11 @@ SAVED = {
     "spaces": 'id , title, city\n1, software engineer , Paris\n2, "nurse, senior", Köln\n3, chef, \n',
     "empty rows": "\n" + CLEAN.replace("Paris\n", "Paris\n,,\n  \n") + ",,\n\n",
     "padding": CLEAN.replace("\n", ",,\n"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "UTF-16": SEMICOLONS.replace(";", "\t").encode("utf-16"),
+    "big-endian UTF-16": f"\ufeff{CLEAN}".encode("utf-16-be"),
+    "captions": "Report:,Vacancies,\nDate:,2026-03-01,\n" + CLEAN,
+    "a remark with a comma": "# exported 2026-03-01, by admin\n" + CLEAN,
     "short row": CLEAN.replace("chef,", "chef"),
     "title": "Staff\n" + CLEAN,
     "padded title": "Staff,,\n,,\n" + CLEAN,
@@ -97,6 +103,33 @@ def test_a_phrase_that_is_a_usual_column_name_is_no_header(opened):
     assert opened("word\nplace\nname\n") == (["word"], "word", [["place"], ["name"]])
 
 
+def test_contents_overrule_a_usual_name(opened):
+    assert opened("sentence,label\nred shoes,0\nblue hat,0\n")[1] == "sentence"
+    assert opened("product,label\nred shoes,0\nblue hat,1\n")[1] == "product"
+
+
+def test_a_usual_name_after_a_blank_row_starts_no_table(opened):
+    assert opened("job\nnurse\nchef\n\nname\ndriver\n")[2] == [["nurse"], ["chef"], ["name"], ["driver"]]
+
+
+def test_a_decimal_comma_splits_no_list(opened):
+    assert opened("Cola 1,5 l\nWater 0,5 l\n", name="list.txt")[2] == [["Cola 1,5 l"], ["Water 0,5 l"]]
+
+
+def test_a_list_that_could_be_a_table_is_asked_about(opened):
+    text = "Smith,John\nReed,Al\n"
+    with pytest.raises(TableError, match="--separator none"):
+        opened(text, name="list.txt")
+    assert opened(text, name="list.txt", separator=NO_SEPARATOR)[2] == [["Smith,John"], ["Reed,Al"]]
+    assert opened(CLEAN, name="table.txt")[2] == ROWS
+
+
+@pytest.mark.parametrize("titles", [['"Deluxe" sofa', "lamp"], ['"Deluxe sofa', "lamp", 'monitor 24"']])
+def test_stray_quotes_between_tabs_are_text(opened, titles):
+    rows = [[str(i), title] for i, title in enumerate(titles)]
+    assert opened("\n".join(map("\t".join, [["id", "title"], *rows])), name="file.tsv")[2] == rows
+
+
 def test_flags_overrule_what_would_be_guessed(opened):
     assert opened("1,chef\n2,nurse\n", has_header=False) == (
         ["column_1", "column_2"],
@@ -104,6 +137,8 @@ def test_flags_overrule_what_would_be_guessed(opened):
         [["1", "chef"], ["2", "nurse"]],
     )
     assert opened("code\na,b\nc,d\n", separator=NO_SEPARATOR)[2] == [["a,b"], ["c,d"]]
+    assert opened("miasto\nŁódź\n".encode("cp1250"), encoding="cp1250")[2] == [["Łódź"]]
+    assert opened("a,b,c\n" + CLEAN, skip_rows=1)[2] == ROWS
 
 
 def test_the_only_column_of_words_is_chosen_and_every_column_gets_its_own_name(opened):
@@ -122,9 +157,11 @@ def test_the_only_column_of_words_is_chosen_and_every_column_gets_its_own_name(o
         (CLEAN + "4,nurse, night,Oslo\n", None, "line 5: 'Oslo' is past the last column"),
         (CLEAN + '4,"nurse,Oslo\n5,chef,Rome\n', None, "line 5: a quote opens a cell"),
         (CLEAN + '4,"' + "x" * 200_000, None, "line 5: a cell has over 131,072 characters"),
-        (CLEAN.encode("cp1252"), None, "line 3: this is not UTF-8"),
-        (CLEAN.encode() + b"4,chef,Rome\n" * 2000 + b"5,caf\xe9,\n", None, "line 2005: this is not UTF-8"),
-        (CLEAN.encode("utf-16"), None, "line 1: this is not UTF-8"),
+        (CLEAN.encode("utf-8-sig") + b"4,chef,Rome\n" * 2000 + b"5,caf\xe9,\n", None, "line 2005: this is not UTF-8"),
+        (bytes(range(256)) * 4, None, "this is not text"),
+        ("1.5,head chef\n2.5,nurse\n", None, "line 1: .* looks like a row, not a header; give --no-header"),
+        ("sentence,label\nred shoes,yes please\n", None, "not clear which column"),
+        ("title,person\nMr,Al Reed\nMs,Bo Hall\nMr,Cy Wood\n", None, "not clear which column .* 'title', 'person'"),
     ],
     ids=lambda value: repr(value)[:30],
 )
@@ -135,7 +172,7 @@ def test_a_fault_is_named_with_its_file_and_line(opened, text, column, message):
 
 def test_a_row_has_the_line_that_it_starts_on(tmp_path):
     (tmp_path / "file.csv").write_text('a,b\n\n"two\nlines",1\nlast,2\n')
-    assert [row.line for row in read_rows(tmp_path / "file.csv")] == [1, 3, 5]
+    assert [row.line for row in read_phrases(tmp_path / "file.csv", Dialect()).rows] == [3, 5]
 
 
 cells = st.text(' ab,;|\t"\r\né', max_size=6).map(str.strip)
@@ -145,14 +182,16 @@ cells = st.text(' ab,;|\t"\r\né', max_size=6).map(str.strip)
 def test_what_is_written_is_read_back(tmp_path_factory, rows, separator):
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with path.open("wb") as file:
-        write_rows(file, [["id", "title", "city"], *rows], separator)
-    assert [row.cells for row in open_table(path, Dialect(), "title").rows] == rows
+        write_delimited(file, [["id", "title", "city"], *rows], separator)
+    assert [row.cells for row in read_phrases(path, Dialect(), ["title"]).rows] == rows
 
 
 def test_formulas_are_written_as_text_and_numbers_as_numbers():
     formulas, plain = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "\t=1", "＝1"], ["-0.5", "+3", "-1,5", "-1e-3", "-", "a=b"]
+    formulas += ["-A1", "+1+cmd|x", "-$A$1"]
+    plain += ["-1,234.50", "-1.234,50", "-$5.00", "-5 %", "+44 20 7946 0000"]
     file = io.BytesIO()
-    write_rows(file, [formulas, plain])
+    write_delimited(file, [formulas, plain])
     assert list(csv.reader(io.StringIO(file.getvalue().decode()))) == [[f"'{cell}" for cell in formulas], plain]
 
 

@@ -83,8 +83,7 @@ def test_column_names_both_files_or_each_has_its_own(records, save):
         ("in.csv", ["id,job", "1,chef"], "the phrases are in column 'job'"),
         ("in.txt", ["id, job", "1, chef"], "each line is read as one phrase"),
         ("in.txt", ["Title", "chef"], "each line is read as one phrase; if the first is a header, give --column"),
-        ("in.csv", ["1,nurse", "2,chef"], "'nurse' is read as the header"),
-        ("in.csv", ["nurse", "chef"], "'nurse' is read as the header; if it is a phrase, give --no-header"),
+        ("in.csv", ["nurse", "chef"], "'nurse' is read as the header; if it is a row, give --no-header"),
     ],
 )
 def test_a_guess_about_a_file_is_stated(phrasevec, save, name, lines, note):
@@ -107,7 +106,7 @@ def test_a_table_comes_through_a_pipe(phrasevec):
     ("arguments", "message"),
     [
         (["--against", "reference.csv", "-o", "./reference.csv"], "also an input"),
-        (["--against", "reference.csv", "-o", "out.xlsx"], "cannot write .xlsx"),
+        (["--against", "reference.csv", "-o", "out.xls"], "cannot write out.xls"),
         (["--against", "reference.csv", "--group-by", "sector"], "give --group-by one of 'id', 'title', 'field'"),
         (["--against", "header.csv"], "header.csv: there are no phrases"),
     ],

@@ -1,0 +1,119 @@
+"""CSV and its kin: finding the separator, splitting lines into cells, and writing them."""
+
+import csv
+import io
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+from phrasevec.progress import say
+from phrasevec.tables.rows import Row, TableError, extension, place
+
+SEPARATORS = ("\t", ";", ",", "|||", "|")  # the earlier wins a tie
+NO_SEPARATOR = "\x1f"  # no text holds it, so each row is one cell
+
+_COMMA_IN_A_NUMBER = re.compile(r"[^,]*\d(,\d{3})+ [^,]*|[^,]* \d+,\d+ ?[^\d\s,][^,]*")  # 1,000 cuts; cola 1,5 l
+_EXCEL_HINT = re.compile(r"sep=([\t;,|])\s*", re.IGNORECASE)
+_ENDS_IN_INCHES = re.compile(r'\b\d{1,2}([.,]\d)?"(\W|$)')
+
+
+def find_separator(sample: Sequence[str], *, trust_first_row: bool = True) -> str:
+    """The separator that gives most rows one width, or `NO_SEPARATOR` for a single column.
+
+    A list of phrases has commas too, so a separator must split most rows with no space after it,
+    or else split the first row.
+    """
+    if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
+        return hint[1]
+
+    def fit(separator: str) -> int:
+        rows = [row for row in _loose_rows(sample, separator) if "".join(row).strip()]
+        split = [row for row in rows if len(row) > 1 and not _COMMA_IN_A_NUMBER.fullmatch(separator.join(row))]
+        tight = sum(separator == "|||" or row[1][:1] != " " for row in split)
+        if (tight > 1 and 2 * tight >= len(rows)) or (trust_first_row and split and split[0] is rows[0]):
+            return max(Counter(len(row) for row in rows if len(row) > 1).values())
+        return 0
+
+    return max((NO_SEPARATOR, *SEPARATORS), key=fit)
+
+
+def _loose_rows(sample: Sequence[str], separator: str) -> list[list[str]]:
+    if separator == "|||" or not any(separator in line for line in sample):
+        return [line.split(separator) for line in sample]
+    try:
+        return list(csv.reader(sample, delimiter=separator))
+    except csv.Error:  # `split_rows` will say where
+        return [line.split(separator) for line in sample]
+
+
+def split_rows(lines: Iterable[str], separator: str, path: Path, first_line: int = 1) -> Iterator[Row]:
+    """The rows that hold anything, with no space around their cells."""
+    source, number = _Lines(lines), first_line
+    for line in source:
+        is_quoted = '"' in line and separator != "|||"
+        cells, span = _quoted_row(line, source, separator, path, number) if is_quoted else (line.split(separator), 1)
+        cells = [cell.strip() for cell in cells]
+        if any(cells) and not (number == 1 and _EXCEL_HINT.fullmatch(line)):
+            yield Row(number, cells)
+        number += span
+
+
+class _Lines:
+    """Lines that can be put back."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines = iter(lines)
+        self.returned: deque[str] = deque()
+
+    def __iter__(self) -> Iterator[str]:
+        return self
+
+    def __next__(self) -> str:
+        return self.returned.popleft() if self.returned else next(self._lines)
+
+
+def _quoted_row(line: str, source: _Lines, separator: str, path: Path, number: int) -> tuple[list[str], int]:
+    """Its cells, and how many lines it takes. Tabs are often written with no quoting, so there a quote may be text."""
+    taken, has_tabs = [line], separator == "\t" or extension(path) == ".tsv"
+
+    def lines() -> Iterator[str]:
+        yield line
+        for following in source:
+            taken.append(following)
+            yield following
+
+    try:
+        cells = next(csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        if not has_tabs:
+            raise TableError(path, _quoting_fault(error), number) from None
+    else:
+        are_whole_rows = len(taken) > 1 and all(one.count(separator) == len(cells) - 1 for one in taken if one.strip())
+        if not (are_whole_rows and (separator == "\t" or _ENDS_IN_INCHES.search(taken[-1]))):
+            return cells, len(taken)
+        if not has_tabs:
+            cause = f"a quote joins {len(taken)} lines into one row"
+            say(f'{place(path, number)}: {cause}; if they are separate rows, quote the cell and write its " as ""')
+            return cells, len(taken)
+    source.returned.extendleft(reversed(taken[1:]))
+    return line.split(separator), 1
+
+
+def _quoting_fault(error: csv.Error) -> str:
+    if "field limit" in str(error):
+        return f"a cell has over {csv.field_size_limit():,} characters; is a closing quote missing?"
+    return 'a quote opens a cell and does not end it; quote the whole cell, and write " inside it as ""'
+
+
+def write_rows(file: BinaryIO, rows: Iterable[Iterable[str]], separator: str = ",") -> None:
+    text = io.StringIO()
+    # csv quotes a line break only if it is in the line ending, so the ending is shortened afterwards.
+    writer = csv.writer(text, delimiter=separator, lineterminator="\r\n")
+    for row in rows:
+        writer.writerow(row)
+        text.seek(text.tell() - 2)
+        text.write("\n")
+        text.truncate()
+    file.write(text.getvalue().encode())

@@ -1,0 +1,74 @@
+"""The flags that describe a file, for both command lines."""
+
+import io
+from typing import Annotated, Any
+
+from typer import BadParameter, Option
+
+from phrasevec.tables.delimited import NO_SEPARATOR
+from phrasevec.tables.rows import Dialect
+
+FILES, AGAINST = "Reading files", "Reading --against, where it differs"
+
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "none": NO_SEPARATOR}
+
+
+def _separator(given: str | None) -> str | None:
+    if given is None:
+        return None
+    separator = _SEPARATOR_NAMES.get(given.lower(), given)
+    if separator != "|||" and (len(separator) != 1 or separator in ' "\r\n'):
+        raise BadParameter("give one character that is not a space or a quote, or tab, or none")
+    return separator
+
+
+def _encoding(given: str | None) -> str | None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), "utf-8" if given is None else given)
+    except (LookupError, ValueError):
+        raise BadParameter("give a name such as utf-8, cp1250 or shift-jis") from None
+    return given
+
+
+def file_options(
+    separator: Annotated[
+        str | None,
+        Option(callback=_separator, show_default="detected", help="A character, tab, or none.", rich_help_panel=FILES),
+    ] = None,
+    no_header: Annotated[
+        bool,
+        Option("--no-header", help="The first row is data; columns are column_1, column_2...", rich_help_panel=FILES),
+    ] = False,
+    skip_rows: Annotated[
+        int | None,
+        Option(min=0, max=10**9, show_default="detected", help="The lines above the header.", rich_help_panel=FILES),
+    ] = None,
+    sheet: Annotated[
+        str | None,
+        Option(show_default="the only one", help="A workbook's sheet, by name or number.", rich_help_panel=FILES),
+    ] = None,
+    encoding: Annotated[
+        str | None,
+        Option(
+            callback=_encoding,
+            show_default="UTF-8, UTF-16 or Windows-1252",
+            help="Such as cp1250.",
+            rich_help_panel=FILES,
+        ),
+    ] = None,
+) -> Dialect:
+    return Dialect(separator, not no_header, encoding, sheet, skip_rows)
+
+
+def against_options(
+    against_separator: Annotated[str | None, Option(callback=_separator, rich_help_panel=AGAINST)] = None,
+    against_header: Annotated[
+        bool | None, Option("--against-header/--against-no-header", rich_help_panel=AGAINST)
+    ] = None,
+    against_skip_rows: Annotated[int | None, Option(min=0, max=10**9, rich_help_panel=AGAINST)] = None,
+    against_sheet: Annotated[str | None, Option(rich_help_panel=AGAINST)] = None,
+    against_encoding: Annotated[str | None, Option(callback=_encoding, rich_help_panel=AGAINST)] = None,
+) -> dict[str, Any]:
+    """The fields in which the second file's `Dialect` differs from the first's."""
+    values = against_separator, against_header, against_encoding, against_sheet, against_skip_rows, "--against-"
+    return {field: value for field, value in zip(Dialect._fields, values, strict=True) if value is not None}

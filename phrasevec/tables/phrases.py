@@ -1,0 +1,55 @@
+"""A table of phrases, and which of its columns hold them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+from phrasevec.errors import excerpt
+from phrasevec.tables.cells import USUAL_NAMES, filled_cells, holds_words, positions
+from phrasevec.tables.rows import Dialect, TableError, listed
+from phrasevec.tables.table import Table, read_table
+
+_LONGEST_TAG = 3  # Mr, Ms and Dr
+
+
+def read_phrases(path: Path, dialect: Dialect, names: Sequence[str] = (), likely: Sequence[str] = ()) -> Table:
+    """The phrases are in the columns of `names`, or else of `likely` if it has one, or else in the obvious column."""
+    table, flag = read_table(path, dialect, names, likely), dialect.flag("column")
+    if table.is_list:
+        return table
+    if names := names or (likely if positions(table.columns, likely) else ()):
+        table.text_columns = list(dict.fromkeys(table.find(name, flag) for name in names))
+    else:
+        found = _phrase_columns(table)
+        if len(found) != 1:
+            choices = listed([table.columns[i] for i in found] or table.columns)
+            raise TableError(path, f"it is not clear which column holds the phrases; give {flag} one of {choices}")
+        table.text_columns = found
+        if len(table.columns) > 1:
+            table.guesses.append(f"the phrases are in column {excerpt(table.columns[found[0]])}")
+    for name in (table.columns[i] for i in table.text_columns):
+        if table.header and (count := len(positions(table.header.cells, [name]))) > 1:
+            raise TableError(path, f"{count} columns are called {excerpt(name)}; rename all but one", table.header.line)
+    return table
+
+
+def _phrase_columns(table: Table) -> list[int]:
+    """Those that could be meant. A usual name decides, unless the column holds only numbers or a few tags."""
+    if len(table.columns) == 1:
+        return [0]
+    cells = [filled_cells(table.sample, i) for i in range(len(table.columns))]
+    of_words = [i for i, column in enumerate(cells) if holds_words(column)]
+    named = positions(table.columns, USUAL_NAMES)
+    plausible = [i for i in named if not cells[i] or any(map(str.isalpha, "".join(cells[i])))]
+    if not plausible:
+        return of_words or named
+    rivals = [i for i in of_words if all(_are_tags_beside(cells[own], cells[i]) for own in plausible)]
+    return sorted(plausible + rivals)
+
+
+def _are_tags_beside(cells: Sequence[str], others: Sequence[str]) -> bool:
+    """Shorter than the others, and either tiny, or single words that are far less varied."""
+    if not cells or (length := median(map(len, cells))) >= median(map(len, others)):
+        return False
+    is_category = not any(" " in cell for cell in cells) and len(set(cells)) < min(len(cells), 0.7 * len(set(others)))
+    return length <= _LONGEST_TAG or is_category

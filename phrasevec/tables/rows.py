@@ -1,0 +1,99 @@
+"""What every format is read into: rows of text, each with its place in the file."""
+
+import json
+from collections.abc import Iterable
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from phrasevec.errors import UserError, excerpt
+
+STANDARD_INPUT = Path("-")
+SAMPLE_ROWS = 200  # a file's layout is judged from these
+MOST_UNPACKED_BYTES = 500_000_000
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+WORKBOOKS, JSON_LINES, PARQUET = (".xlsx", ".xlsm"), (".jsonl", ".ndjson"), (".parquet",)
+
+_MOST_NAMES_SHOWN = 12
+
+
+class Row(NamedTuple):
+    line: int  # where it starts, from 1
+    cells: list[str]
+
+
+class Typed(str):
+    """A cell that is more than text in its file. It reads as text, and a format with types writes its `value`."""
+
+    __slots__ = ("arrow_scalar", "number_format", "value")
+    value: Any
+    number_format: str | None
+    arrow_scalar: Any
+
+    @classmethod
+    def of(
+        cls, value: Any, text: str | None = None, number_format: str | None = None, arrow_scalar: Any = None
+    ) -> Self:
+        cell = cls(_as_text(value) if text is None else text)
+        cell.value, cell.number_format, cell.arrow_scalar = value, number_format, arrow_scalar
+        return cell
+
+
+class Dialect(NamedTuple):
+    """What the user has said about a file. The rest is worked out."""
+
+    separator: str | None = None
+    has_header: bool = True
+    encoding: str | None = None
+    sheet: str | None = None
+    skip_rows: int | None = None
+    flag_prefix: str = "--"
+
+    def flag(self, name: str) -> str:
+        """The flag that says this about this very file."""
+        return self.flag_prefix + name
+
+
+class TableError(UserError):
+    def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
+        super().__init__(f"{place(path, line)}: {cause}")
+
+
+def extension(path: Path) -> str:
+    """In lower case, and before any of compression."""
+    return (path.with_suffix("") if path.suffix.lower() in COMPRESSED else path).suffix.lower()
+
+
+def place(path: Path, line: int | None = None) -> str:
+    name = "standard input" if path == STANDARD_INPUT else str(path)
+    return f"{name}, {'row' if extension(path) in WORKBOOKS + PARQUET else 'line'} {line}" if line else name
+
+
+def listed(names: Iterable[str]) -> str:
+    quoted = list(map(excerpt, names))
+    return ", ".join(quoted[:_MOST_NAMES_SHOWN]) + ", ..." * (len(quoted) > _MOST_NAMES_SHOWN)
+
+
+def value_of(cell: str) -> Any:
+    return cell.value if isinstance(cell, Typed) else cell or None
+
+
+def too_large(path: Path, remedy: str) -> TableError:
+    return TableError(path, f"it unpacks to over {MOST_UNPACKED_BYTES // 10**6} MB, which is the limit; {remedy}")
+
+
+def _as_text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case float() if value != value:
+            return ""
+        case float() if value.is_integer():  # a data frame holds ids with gaps as floats
+            return f"{value:.0f}"
+        case datetime() if value.timetz() == time():
+            return date.isoformat(value)
+        case bool() | list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=str)
+        case bytes():
+            return value.hex()
+    return str(value).strip()
