@@ -10,6 +10,7 @@ from phrasevec.tables.rows import Dialect
 
 FILES, AGAINST = "Reading files", "Reading --against, where it differs"
 
+_MOST_SKIPPED = 10**9
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "none": NO_SEPARATOR}
 
 
@@ -30,6 +31,13 @@ def _encoding(given: str | None) -> str | None:
     return given
 
 
+def _line_count(given: int | None) -> int | None:
+    # Typer would print a range in the help, and cut the flags' names short to make room.
+    if given is not None and not 0 <= given <= _MOST_SKIPPED:
+        raise BadParameter(f"give a number from 0 to {_MOST_SKIPPED:,}")
+    return given
+
+
 def file_options(
     separator: Annotated[
         str | None,
@@ -41,7 +49,9 @@ def file_options(
     ] = False,
     skip_rows: Annotated[
         int | None,
-        Option(min=0, max=10**9, show_default="detected", help="The lines above the header.", rich_help_panel=FILES),
+        Option(
+            callback=_line_count, show_default="detected", help="The lines above the header.", rich_help_panel=FILES
+        ),
     ] = None,
     sheet: Annotated[
         str | None,
@@ -65,7 +75,7 @@ def against_options(
     against_header: Annotated[
         bool | None, Option("--against-header/--against-no-header", rich_help_panel=AGAINST)
     ] = None,
-    against_skip_rows: Annotated[int | None, Option(min=0, max=10**9, rich_help_panel=AGAINST)] = None,
+    against_skip_rows: Annotated[int | None, Option(callback=_line_count, rich_help_panel=AGAINST)] = None,
     against_sheet: Annotated[str | None, Option(rich_help_panel=AGAINST)] = None,
     against_encoding: Annotated[str | None, Option(callback=_encoding, rich_help_panel=AGAINST)] = None,
 ) -> dict[str, Any]:

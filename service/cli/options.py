@@ -61,7 +61,9 @@ Columns: TypeAlias = Annotated[
         rich_help_panel=FILES,
     ),
 ]
-AgainstColumns: TypeAlias = Annotated[list[str] | None, Option(help="Repeatable.", rich_help_panel=AGAINST)]
+AgainstColumns: TypeAlias = Annotated[
+    list[str] | None, Option(metavar="NAME", help="Repeatable.", rich_help_panel=AGAINST)
+]
 Input: TypeAlias = Annotated[
     Path | None, Option("--input", "-i", help="Read phrases from a table or a .txt list; - is standard input.")
 ]
