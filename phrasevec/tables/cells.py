@@ -17,6 +17,7 @@ HEADING = re.compile(
     r"|((first|second|left|right|source|target)?(word|sent|sentence|question|synonym|alias|variant|string|col|column)"
     r"|\w*(phrase|text|term|title|name|label|query|description))([12ab]|one|two|left|right)?"
 )
+_ADDRESS = re.compile(r"://|\w@\w")
 _NO_VALUE = re.compile(r"na|nan|null|none|tbd|inf|div0|value")
 
 
@@ -35,8 +36,8 @@ def filled_cells(rows: Sequence[Row], column: int) -> list[str]:
 
 
 def is_words(cell: str) -> bool:
-    """Not a number, a date, a code, a web address, a yes or no, or a mark for no value."""
-    has_word = any(sum(map(str.isalpha, word)) > len(word) / 2 and "://" not in word for word in cell.split())
+    """Not a number, a date, a code, a web or email address, a yes or no, or a mark for no value."""
+    has_word = any(sum(map(str.isalpha, word)) > len(word) / 2 and not _ADDRESS.search(word) for word in cell.split())
     return has_word and cell.lower() not in ANSWERS and not _NO_VALUE.fullmatch(squeezed(cell))
 
 

@@ -84,21 +84,25 @@ def _quoted_row(line: str, source: _Lines, separator: str, path: Path, number: i
             taken.append(following)
             yield following
 
+    def as_typed() -> tuple[list[str], int]:
+        source.returned.extendleft(reversed(taken[1:]))
+        return line.split(separator), 1
+
     try:
         cells = next(csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error as error:
-        if not has_tabs:
-            raise TableError(path, _quoting_fault(error), number) from None
-    else:
-        are_whole_rows = len(taken) > 1 and all(one.count(separator) == len(cells) - 1 for one in taken if one.strip())
-        if not (are_whole_rows and (separator == "\t" or _ENDS_IN_INCHES.search(taken[-1]))):
-            return cells, len(taken)
-        if not has_tabs:
+        if has_tabs:
+            return as_typed()
+        raise TableError(path, _quoting_fault(error), number) from None
+    if len(taken) > 1:
+        are_whole_rows = all(one.count(separator) == len(cells) - 1 for one in taken if one.strip())
+        is_stray = are_whole_rows and (separator == "\t" or _ENDS_IN_INCHES.search(taken[-1]))
+        if is_stray and has_tabs:
+            return as_typed()
+        if is_stray or (has_tabs and any("\t" in cell and "\n" in cell for cell in cells)):
             cause = f"a quote joins {len(taken)} lines into one row"
             say(f'{place(path, number)}: {cause}; if they are separate rows, quote the cell and write its " as ""')
-            return cells, len(taken)
-    source.returned.extendleft(reversed(taken[1:]))
-    return line.split(separator), 1
+    return cells, len(taken)
 
 
 def _quoting_fault(error: csv.Error) -> str:

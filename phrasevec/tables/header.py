@@ -47,21 +47,32 @@ def table_start(rows: Sequence[Row], names: Sequence[str] = (), likely: Sequence
     """
     top = rows[: _MOST_TITLE_ROWS + 1]
     is_one_column = max(map(_width, rows)) == 1
-    if named := [i for i, row in enumerate(top) if positions(row.cells, names if is_one_column else [*names, *likely])]:
+    starts = [] if is_one_column else _possible_starts(rows)
+    named = [i for i, row in enumerate(top) if positions(row.cells, [*names, *likely] if i in starts else names)]
+    if named:
         return max(named, key=lambda i: _width(top[i]))
     if is_one_column:
         return _start_of_one_column(top, likely)
-    candidates, widest = [], 0
-    for i, row in enumerate(top):
-        if _width(row) > widest and not _is_remark(row):
-            candidates.append(i)
-            widest = _width(row)
-    remarks = [i for i, row in enumerate(top[: max(candidates, default=0)]) if _is_remark(row)]
-    for places in (candidates, remarks[::-1]):
+    remarks = [i for i in range(max(starts, default=0)) if _is_remark(rows[i])]
+    for places in (starts, remarks[::-1]):  # a header may itself start with "# "
         evidence = {i: weigh(rows[i:]) for i in places}
-        if evidence and max(evidence.values()) > Evidence.NONE:
-            return max(evidence, key=lambda i: (evidence[i], evidence[i] is Evidence.HEADINGS and _width(rows[i])))
+        if (best := max(evidence.values(), default=Evidence.NONE)) > Evidence.NONE:
+            equals = [i for i in places if evidence[i] is best]
+            return max(equals, key=lambda i: _width(rows[i])) if best is Evidence.HEADINGS else equals[0]
     return _plain_titles(rows)
+
+
+def _possible_starts(rows: Sequence[Row]) -> list[int]:
+    """The first row that is no remark, and those from which the table is wider. One row with a stray cell is not."""
+    starts: list[int] = []
+    widest = 0
+    for i, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
+        if _width(row) > widest and not _is_remark(row):
+            stays_wide = 2 * sum(_width(below) > widest for below in rows[i + 1 :]) > len(rows[i + 1 :])
+            if widest <= 1 or stays_wide or positions(row.cells, USUAL_NAMES):
+                starts.append(i)
+                widest = _width(row)
+    return starts
 
 
 def _start_of_one_column(rows: Sequence[Row], likely: Sequence[str]) -> int:
@@ -70,7 +81,8 @@ def _start_of_one_column(rows: Sequence[Row], likely: Sequence[str]) -> int:
     if start >= len(rows) or positions(rows[0].cells, [*USUAL_NAMES, *likely]):
         return 0
     follows_gap = rows[start].line > rows[start - 1].line + 1
-    return start if positions(rows[start].cells, [*likely, *USUAL_NAMES * follows_gap]) else 0
+    known_names = [*likely, *USUAL_NAMES] if follows_gap else likely
+    return start if positions(rows[start].cells, known_names) else 0
 
 
 def _plain_titles(rows: Sequence[Row]) -> int:

@@ -42,6 +42,8 @@ def write_json_lines(file: BinaryIO, columns: Sequence[str], rows: Iterable[Sequ
 
 def _json_value(cell: str) -> object:
     value = value_of(cell)
-    if isinstance(value, int | Decimal | list | dict):  # as it reads, with every digit
+    if isinstance(value, list | dict):  # JSON has no NaN
+        return orjson.Fragment(json.dumps(json.loads(cell, parse_constant=lambda _: None), ensure_ascii=False))
+    if isinstance(value, int | Decimal):  # as it reads, with every digit
         return orjson.Fragment(str(cell))
     return value if value is None or isinstance(value, str | float) else str(cell)

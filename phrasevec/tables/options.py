@@ -80,5 +80,12 @@ def against_options(
     against_encoding: Annotated[str | None, Option(callback=_encoding, rich_help_panel=AGAINST)] = None,
 ) -> dict[str, Any]:
     """The fields in which the second file's `Dialect` differs from the first's."""
-    values = against_separator, against_header, against_encoding, against_sheet, against_skip_rows, "--against-"
-    return {field: value for field, value in zip(Dialect._fields, values, strict=True) if value is not None}
+    given = {
+        "separator": against_separator,
+        "has_header": against_header,
+        "encoding": against_encoding,
+        "sheet": against_sheet,
+    }
+    # Skipping the first file's lines in the second would lose its rows.
+    own = {"skip_rows": against_skip_rows, "flag_prefix": "--against-"}
+    return {field: value for field, value in given.items() if value is not None} | own

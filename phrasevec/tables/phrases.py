@@ -9,7 +9,9 @@ from phrasevec.tables.cells import USUAL_NAMES, filled_cells, holds_words, posit
 from phrasevec.tables.rows import Dialect, TableError, listed
 from phrasevec.tables.table import Table, read_table
 
-_LONGEST_TAG = 3  # Mr, Ms and Dr
+_NAMES_OF_TAGS = ("title", "label")  # these may also head Mr and Ms, or classes
+_LONGEST_TAG = 3
+_MOST_CLASSES = 5
 
 
 def read_phrases(path: Path, dialect: Dialect, names: Sequence[str] = (), likely: Sequence[str] = ()) -> Table:
@@ -43,13 +45,17 @@ def _phrase_columns(table: Table) -> list[int]:
     plausible = [i for i in named if not cells[i] or any(map(str.isalpha, "".join(cells[i])))]
     if not plausible:
         return of_words or named
+    if not set(plausible) <= set(positions(table.columns, _NAMES_OF_TAGS)):
+        return plausible
     rivals = [i for i in of_words if all(_are_tags_beside(cells[own], cells[i]) for own in plausible)]
     return sorted(plausible + rivals)
 
 
 def _are_tags_beside(cells: Sequence[str], others: Sequence[str]) -> bool:
-    """Shorter than the others, and either tiny, or single words that are far less varied."""
+    """Shorter than the others, and either tiny, or far less varied: single words, or a few classes."""
     if not cells or (length := median(map(len, cells))) >= median(map(len, others)):
         return False
-    is_category = not any(" " in cell for cell in cells) and len(set(cells)) < min(len(cells), 0.7 * len(set(others)))
-    return length <= _LONGEST_TAG or is_category
+    kinds = len(set(cells))
+    are_repeated = kinds < min(len(cells), 0.7 * len(set(others)))
+    are_classes = not any(" " in cell for cell in cells) or kinds <= min(_MOST_CLASSES, len(cells) / 2)
+    return length <= _LONGEST_TAG or (are_repeated and are_classes)

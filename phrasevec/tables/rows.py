@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from datetime import date, datetime, time
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -59,9 +60,13 @@ class TableError(UserError):
         super().__init__(f"{place(path, line)}: {cause}")
 
 
+def unpacked_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSED else path
+
+
 def extension(path: Path) -> str:
     """In lower case, and before any of compression."""
-    return (path.with_suffix("") if path.suffix.lower() in COMPRESSED else path).suffix.lower()
+    return unpacked_name(path).suffix.lower()
 
 
 def place(path: Path, line: int | None = None) -> str:
@@ -90,6 +95,8 @@ def _as_text(value: object) -> str:
             return ""
         case float() if value.is_integer():  # a data frame holds ids with gaps as floats
             return f"{value:.0f}"
+        case Decimal():
+            return f"{value:f}"
         case datetime() if value.timetz() == time():
             return date.isoformat(value)
         case bool() | list() | dict():

@@ -152,7 +152,7 @@ def _from_rows(
     first, evidence = sample[start], weigh(sample[start:], [*names, *likely])
     has_header = dialect.has_header and (expect is Expect.PHRASES or evidence >= Evidence.HEADINGS)
     if has_header and evidence is Evidence.LIKE_DATA and dialect.skip_rows is None:
-        remedy = f"give {dialect.flag('no-header')}, or {dialect.flag('skip-rows')} N if the header follows N lines"
+        remedy = f"give {dialect.flag('no-header')}, or {dialect.flag('skip-rows')} {first.line - 1} if it is one"
         raise TableError(
             path, f"{listed(filter(None, first.cells))} looks like a row, not a header; {remedy}", first.line
         )
@@ -165,7 +165,7 @@ def _from_rows(
     if start:
         what = "the header is on" if header else "the rows start at"
         table.guesses.append(f"{what} line {first.line}; what is above it is left out")
-    if header and evidence is Evidence.NONE and (width == 1 or any(map(str.isdigit, columns))):
+    if header and evidence is Evidence.NONE:
         table.guesses.append(
             f"{listed(columns)} is read as the header; if it is a row, give {dialect.flag('no-header')}"
         )

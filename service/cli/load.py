@@ -16,7 +16,7 @@ from phrasevec.commands import option_groups
 from phrasevec.errors import UserError, excerpt
 from phrasevec.progress import counted, say, track
 from phrasevec.tables.options import file_options
-from phrasevec.tables.rows import Dialect, Row, TableError, place
+from phrasevec.tables.rows import Dialect, Row, TableError, place, unpacked_name
 from phrasevec.tables.table import Table
 from phrasevec.text.tokeniser import is_blank, split_on_spaces, tokenise
 from service.cli import options
@@ -60,7 +60,7 @@ def load(
     """Put a file's rows into a collection of a running service. The other columns become metadata."""
     from service.cli.client import connected  # the other commands start faster without httpx
 
-    name = collection or re.sub(r"[^A-Za-z0-9_.-]+", "-", file.stem).strip("_.-")[:64]
+    name = collection or re.sub(r"[^A-Za-z0-9_.-]+", "-", unpacked_name(file).stem).strip("_.-")[:64]
     if not name.strip("."):
         raise UserError("name the collection with --collection")
     if allow_shrink and not sync:

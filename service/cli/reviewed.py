@@ -20,7 +20,6 @@ MATCH_PREFIX = "match_"
 
 _PRECISION = 0.95
 _ENOUGH_ROWS = 20  # one error among fewer is over 5%
-_REMEDY = "give --reviewed an output of match"
 _VERDICTS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 
 
@@ -44,9 +43,9 @@ def read_verdicts(
     except NoSuchColumnError:
         raise TableError(path, "add a column `correct`, and fill it with yes or no") from None
     table.rows = (Row(line, list(map(unescaped, cells))) for line, cells in table.rows)
-    asked = [_query_column(table, queries.columns[i]) for i in queries.text_columns]
-    offered = [_match_column(table, reference.columns[i], asked) for i in reference.text_columns]
-    block = None if block_by is None else _query_column(table, block_by)
+    asked = [_columns(table, _aliases(queries, i), "the queries'")[0] for i in queries.text_columns]
+    offered = [_columns(table, _aliases(reference, i), "their matches'", asked)[-1] for i in reference.text_columns]
+    block = None if block_by is None else _columns(table, [block_by], "the queries'")[0]
     figures, finder = _named(table, figure), _RowFinder(table, reference, rows)
     verdicts, gone = [], 0
     for line, cells in table.rows:
@@ -124,16 +123,17 @@ def _named(table: Table, name: str) -> list[int]:
     return [i for i, column in enumerate(table.columns) if pattern.fullmatch(normalise(column))]
 
 
-def _query_column(table: Table, name: str) -> int:
-    if not (found := _named(table, name)):
-        raise TableError(table.path, f"the queries' column {excerpt(name)} is missing; {_REMEDY}")
-    return found[0]
+def _aliases(table: Table, column: int) -> list[str]:
+    """Its name, and those that it has where the page saw no header."""
+    return [table.columns[column], f"column_{column + 1}", *(["text"] if len(table.columns) == 1 else [])]
 
 
-def _match_column(table: Table, name: str, query_columns: Sequence[int]) -> int:
-    if not (found := [i for i in _named(table, name) if i not in query_columns]):
-        raise TableError(table.path, f"their matches' column {excerpt(name)} is missing; {_REMEDY}")
-    return found[-1]
+def _columns(table: Table, aliases: Sequence[str], whose: str, taken: Sequence[int] = ()) -> list[int]:
+    for name in aliases:
+        if found := [i for i in _named(table, name) if i not in taken]:
+            return found
+    remedy = "give --reviewed an output of match, or give the column that name"
+    raise TableError(table.path, f"{whose} column {excerpt(aliases[0])} is missing; {remedy}")
 
 
 def _joined(cells: Sequence[str], columns: Sequence[int]) -> str:

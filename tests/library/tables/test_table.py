@@ -90,6 +90,39 @@ def test_a_note_in_an_unnamed_column_makes_no_row_the_header(opened, noted):
     assert opened("\n".join(map(",".join, [["title", ""], *rows]))) == (["title", "column_2"], "title", rows)
 
 
+def test_a_row_with_a_stray_cell_is_no_header(opened):
+    rows = [["red shoes", "10", ""], ["blue hat", "TBC", "ask Bo"], ["green cap", "12", ""]]
+    assert opened("\n".join(map(",".join, [["name", "price", ""], *rows])))[2] == rows
+
+
+def test_the_other_file_s_column_name_in_a_row_is_no_header(tmp_path):
+    (tmp_path / "file.csv").write_text("field,n\nemail,1\nname,2\naddress,3\n")
+    table = read_phrases(tmp_path / "file.csv", Dialect(), likely=["name"])
+    assert list(map(table.phrase, table.rows)) == ["email", "name", "address"]
+
+
+def test_a_header_that_nothing_marks_as_one_gets_a_note(tmp_path):
+    (tmp_path / "file.csv").write_text("head chef,12.50\nnurse,n/a\ndriver,n/a\n")
+    assert "give --no-header" in read_phrases(tmp_path / "file.csv", Dialect()).guesses[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,city\nIBM,Armonk\nBMW,Munich\n",
+        "name,city\n王伟,Beijing\n李娜,Wuhan\n",
+        "name,email\nAl,al@example.org\nAl,reed@example.org\nAl,a.reed@example.org\n",
+    ],
+)
+def test_short_names_are_phrases(opened, text):
+    assert opened(text)[1] == "name"
+
+
+def test_a_quote_that_joins_uneven_rows_between_tabs_is_named(opened, capsys):
+    opened('id\ttitle\tnote\n1\t"Deluxe sofa\n2\tlamp\tx\n3\tmonitor 24"\n', name="file.tsv")
+    assert "line 2: a quote joins 3 lines" in capsys.readouterr().err
+
+
 def test_export_details_with_a_usual_name_are_no_header(opened):
     text = "Title,Vacancies,,\nid,job,floor,pay\n1,chef,2,30\n2,nurse,4,40\n"
     assert opened(text)[:2] == (["id", "job", "floor", "pay"], "job")
@@ -160,6 +193,9 @@ def test_the_only_column_of_words_is_chosen_and_every_column_gets_its_own_name(o
         (CLEAN.encode("utf-8-sig") + b"4,chef,Rome\n" * 2000 + b"5,caf\xe9,\n", None, "line 2005: this is not UTF-8"),
         (bytes(range(256)) * 4, None, "this is not text"),
         ("1.5,head chef\n2.5,nurse\n", None, "line 1: .* looks like a row, not a header; give --no-header"),
+        ("firm,staff\nAcme,10\nGlobex, Inc.,200\nHooli,40\n", None, "line 3: '200' is past the last column"),
+        ("Product,1,2\nsofa,4,5\nlamp,6,7\n", None, "--skip-rows 0 if it is one"),
+        ("label,review\n" + "".join(f"very good,it lasted {n} years\n" for n in range(4)), None, "not clear which"),
         ("sentence,label\nred shoes,yes please\n", None, "not clear which column"),
         ("title,person\nMr,Al Reed\nMs,Bo Hall\nMr,Cy Wood\n", None, "not clear which column .* 'title', 'person'"),
     ],

@@ -93,6 +93,16 @@ def test_json_lines_keep_their_values_and_may_bring_new_keys(phrasevec, save):
     assert [{key: one[key] for key in own} for one, own in zip(written, given, strict=True)] == given
 
 
+def test_json_lines_are_written_with_no_nan(phrasevec, save):
+    out = pass_through(phrasevec, save("in.jsonl", '{"title": "chef", "pay": [NaN, 1]}'), "out.jsonl")
+    assert json.loads(Path(out).read_text())["pay"] == [None, 1]
+
+
+def test_lines_skipped_in_one_file_are_not_skipped_in_the_other(records, save):
+    asked, known = save("asked.csv", "Staff", "title", "head cook"), save("known.csv", *JOBS.splitlines())
+    assert records("match", asked, "--against", known, "--skip-rows", 1)[0]["id"] == "007"
+
+
 def test_several_sheets_are_asked_about_and_each_list_may_have_its_own(phrasevec, records):
     book = save_workbook("in.xlsx", Asked=[["title"], ["head cook"]], Known=[["title"], ["head chef"], ["nurse"]])
     with pytest.raises(UserError, match="give --sheet one of 'Asked', 'Known'"):

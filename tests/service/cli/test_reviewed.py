@@ -50,6 +50,12 @@ def test_a_confirmed_pair_clears_any_floor_and_is_another_label(records, review,
     assert records(*MATCH, "--reviewed", reviewed, "--min-score", 0.99)[0]["match_title"] == "IBM"
 
 
+@pytest.mark.parametrize("header", ["column_2,match_column_2", "title,column_2"])
+def test_a_review_from_the_page_may_have_unnamed_columns(records, save, header):
+    reviewed = save("reviewed.csv", f"{header},correct", "Big Blue,IBM,yes")
+    assert records(*MATCH, "--reviewed", reviewed)[0]["match_title"] == "IBM"
+
+
 def test_a_later_file_overrules(records, review):
     first, second = review({("3", "010"): "no"}), review({("3", "010"): "yes"}, "later.csv")
     assert records(*MATCH, "--reviewed", first, "--reviewed", second)[2]["match_id"] == "010"
