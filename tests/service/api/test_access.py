@@ -40,7 +40,7 @@ def test_every_route_but_the_probes_and_pages_needs_the_key(keyed):
     answered = {
         path
         for method, path in [*operations, ("get", "/absent"), ("get", "/static/%2E%2E/info")]
-        if keyed.client.request(method, path.format(name="jobs")).status_code not in (401, 404)
+        if keyed.client.request(method, path.format(name="jobs", id="1")).status_code not in (401, 404)
     }
     assert answered == {"/health", "/ready", "/metrics"}
     assert answered == {path for method, path in operations if not paths[path][method]["security"]}

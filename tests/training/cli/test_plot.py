@@ -4,6 +4,7 @@ from matplotlib.figure import Figure
 
 from phrasevec.embedder import Embedder
 from phrasevec.model.folder import read_model
+from phrasevec.tables.rows import Dialect
 from phrasevec.text.phrase import Arcs, Phrase
 from tests.training.measuring import train, write_benchmarks
 from training.plots.dimensions import draw_dimensions, read_points
@@ -48,7 +49,7 @@ def test_the_weights_drawn_are_those_that_fct_serves(tiny_model):
 def test_a_file_of_scores_gives_a_panel_a_benchmark_and_a_line_a_composer(tmp_path):
     (tmp_path / "points.csv").write_text(POINTS)
     figure = Figure()
-    draw_dimensions(figure, list(read_points(tmp_path / "points.csv")))
+    draw_dimensions(figure, list(read_points(tmp_path / "points.csv", Dialect())))
     drawn = {axes.get_title(): [line.get_xydata().tolist() for line in axes.lines] for axes in figure.axes}
     assert drawn == {"$MRR": [[[50, 40], [200, 47.5]], [[50, 38]]], "SemEval": [[[50, 65]]]}
     assert figure.axes[0].lines[1].get_color() == figure.axes[1].lines[0].get_color()
