@@ -10,8 +10,9 @@ from typer import Argument, Option
 from phrasevec.columns import chunks
 from phrasevec.commands import option_groups
 from phrasevec.errors import UserError
-from phrasevec.matching.lists import ListMatcher, Review, Rows
+from phrasevec.matching.lists import ListMatcher, Rows
 from phrasevec.matching.matcher import Match
+from phrasevec.matching.review import Review, ReviewedMatcher
 from phrasevec.progress import counted, say
 from phrasevec.tables.options import against_options, file_options
 from phrasevec.tables.rows import STANDARD_INPUT, Dialect, Row, Typed
@@ -77,8 +78,12 @@ def match(
     rows = matched = blank = 0
     matcher = model.matcher if is_hybrid else None
     with opened_table(out, left.columns + output.added_columns(), escape=not no_escape) as write:
-        listed, review = compose_rows(right, reference, model, right_block), _review(verdicts, model)
-        searched = ListMatcher(listed, matcher, groups, review, exclude_self=exclude_self)
+        listed = compose_rows(right, reference, model, right_block)
+        searched = (
+            ReviewedMatcher(listed, matcher, groups, _review(verdicts, model), exclude_self=exclude_self)
+            if verdicts
+            else ListMatcher(listed, matcher, groups, exclude_self=exclude_self)
+        )
         unmatched = [""] * len(output.added_columns())
         for some in chunks(tracked_rows(left, "Matching", out), max(1, 1024 // k)):
             filled = [row for row in some if not is_blank(left.phrase(row))]
@@ -90,9 +95,7 @@ def match(
     say(f"Matched {matched:,} of {counted(rows, 'row')}" + (f"; {blank:,} had no phrase." if blank else "."))
 
 
-def _review(verdicts: Sequence[Verdict], model: LocalModel) -> Review | None:
-    if not verdicts:
-        return None
+def _review(verdicts: Sequence[Verdict], model: LocalModel) -> Review:
     entries, blocks, rows, answers, _ = zip(*verdicts, strict=True)
     return Review(Rows([entry.text for entry in entries], model.compose(model.read(entries)), blocks), rows, answers)
 

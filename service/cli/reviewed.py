@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phrasevec.errors import excerpt
-from phrasevec.matching.lists import floor_for
+from phrasevec.matching.review import floor_for
 from phrasevec.progress import counted, say
 from phrasevec.tables.formulas import unescaped
 from phrasevec.tables.phrases import read_phrases

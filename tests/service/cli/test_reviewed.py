@@ -50,6 +50,15 @@ def test_a_confirmed_pair_clears_any_floor_and_is_another_label(records, review,
     assert records(*MATCH, "--reviewed", reviewed, "--min-score", 0.99)[0]["match_title"] == "IBM"
 
 
+def test_confirmed_queries_do_not_attract_others_that_are_only_worded_alike(records, save):
+    things = ["kettle", "toaster", "blender", "mixer", "iron", "grill", "fridge", "oven"]
+    save("reference.csv", "title", *things)
+    save("queries.csv", "title", *(f"Norvale Home silver {thing}" for thing in things[4:]))
+    confirmed = [f"Norvale Home silver {thing},{thing},yes" for thing in things[:4]]
+    reviewed = save("reviewed.csv", "title,match_title,correct", *confirmed)
+    assert [row["match_title"] for row in records(*MATCH, "--reviewed", reviewed)] == things[4:]
+
+
 @pytest.mark.parametrize("header", ["column_2,match_column_2", "title,column_2"])
 def test_a_review_from_the_page_may_have_unnamed_columns(records, save, header):
     reviewed = save("reviewed.csv", f"{header},correct", "Big Blue,IBM,yes")
