@@ -5,7 +5,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import PackageNotFoundError, version
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from distributed import Client, KilledWorker
 from distributed.client import ClosedClientError
@@ -31,11 +31,22 @@ class Cluster:
         return future
 
 
+class _Client(Client):  # type: ignore[misc]
+    """It closes as soon as it fails to start. Left to the garbage collector, that can deadlock the next client."""
+
+    def start(self, **options: Any) -> None:
+        try:
+            super().start(**options)
+        except Exception:
+            self.close(timeout=10)
+            raise
+
+
 @contextmanager
 def connect(address: str) -> Iterator[tuple[Cluster, int]]:
     """The cluster and its number of threads. Dask runs a dead worker's shards again by itself."""
     try:
-        client = Client(address, set_as_default=False)
+        client = _Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UserError(f"cannot reach a Dask scheduler at {address!r}, such as tcp://host:8786: {error}") from None
     with client:

@@ -122,6 +122,7 @@ def test_a_bad_address_is_one_line(address, tmp_path):
         ):
             pass
     assert "\n" not in str(caught.value)
+    assert not [one for one in gc.get_objects() if issubclass(type(one), Client) and one.status == "connecting"]
 
 
 def test_a_cluster_gives_the_same_result(cluster, files, local, tmp_path):
