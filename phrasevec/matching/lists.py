@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from phrasevec.arrays import Floats, norms, unit
+from phrasevec.arrays import Floats, unit
 from phrasevec.matching.matcher import Match, Matcher
 from phrasevec.matching.reference import Reference
 from phrasevec.search.candidates import Candidates
@@ -26,7 +26,7 @@ class Rows(NamedTuple):
 
 
 class ListMatcher:
-    """With no `matcher`, rows are ranked by cosine alone. It scales the list's vectors to unit length, in place."""
+    """With no `matcher`, rows are ranked by cosine alone. It takes the list's vectors over."""
 
     def __init__(
         self,
@@ -38,7 +38,6 @@ class ListMatcher:
     ) -> None:
         self._matcher, self._exclude_self, self._groups = matcher, exclude_self, groups
         self._texts, self._vectors = listed.texts, listed.vectors
-        self._vectors /= norms(self._vectors)
         self._blocks: dict[Hashable, list[int]] = defaultdict(list)
         for row in range(len(listed.texts)):
             self._blocks[listed.block(row)].append(row)

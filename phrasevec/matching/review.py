@@ -57,13 +57,12 @@ class ReviewedMatcher:
         confirmed = self._learn(review)
         labels, label_rows = review.queries.take(confirmed), [review.rows[i][0] for i in confirmed]
         self._rows = [*range(size), *label_rows]  # that each text stands for
-        texts, vectors = [*listed.texts, *labels.texts], np.concatenate([listed.vectors, labels.vectors])
-        labelled = Rows(texts, vectors, [listed.block(row) for row in self._rows])
+        self._vectors = unit(np.concatenate([listed.vectors, labels.vectors]))
+        labelled = Rows([*listed.texts, *labels.texts], self._vectors, [listed.block(row) for row in self._rows])
         identities = [self._identities[row] for row in self._rows]
         self._labelled = ListMatcher(labelled, matcher, identities if confirmed else groups, exclude_self=exclude_self)
         self._plain = ListMatcher(listed, matcher, groups, exclude_self=exclude_self) if matcher and confirmed else None
         self._label_weight = min(_repeat_share(identities[size:]), _MOST_LABEL_WEIGHT)
-        self._vectors = vectors  # of unit length by now
 
     def match(self, queries: Rows, k: int) -> list[list[Match]]:
         """Up to `k` matches for each query, best first."""
