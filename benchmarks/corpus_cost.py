@@ -21,13 +21,13 @@ from training.corpus.held_out import HeldOut
 from training.corpus.plain_text import text_shards
 from training.corpus.sources import read_lines
 from training.corpus.spacy_parser import load_pipeline
-from training.distil.vocabulary import count_words
+from training.words.teachers.vocabulary import count_words
 from training.pipeline.fragments import collect_fragments, describe
-from training.pipeline.parsing import Corpus, CorpusSettings, parse_corpus
+from training.corpus.parsing import Corpus, CorpusSettings, parse_corpus
 from training.pipeline.survey import survey_shard
-from training.pipeline.workspace import Workspace
-from training.thesis.observed import CountingSettings, count_corpus
-from training.vectors.teacher import encode_shard
+from training.build.workspace import Workspace
+from training.words.counts.observed import CountingSettings, count_corpus
+from training.words.teachers.encoding import encode_shard
 
 T = TypeVar("T")
 R = TypeVar("R")

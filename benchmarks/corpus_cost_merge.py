@@ -12,9 +12,9 @@ from time import process_time
 import numpy as np
 from scipy.sparse import csr_array
 
-from training.pipeline.tally import MOST_KEYS, add_up
-from training.thesis.counting import BLOCK_ROWS, sum_blocks
-from training.thesis.observed import CountingSettings
+from training.corpus.tally import MOST_KEYS, add_up
+from training.words.counts.counting import BLOCK_ROWS, sum_blocks
+from training.words.counts.observed import CountingSettings
 
 SHARD_KEYS = 25_000
 

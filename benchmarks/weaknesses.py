@@ -14,7 +14,7 @@ import typer
 from benchmarks.markdown import print_table
 from phrasevec.embedder import Embedder
 from training.evaluation.tasks import Encode, pair_cosines
-from training.vectors.teacher import encode_shard
+from training.words.teachers.encoding import encode_shard
 
 
 def main(peer: Annotated[list[str] | None, typer.Option(help="A sentence-transformers model.")] = None) -> None:

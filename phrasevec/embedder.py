@@ -20,7 +20,6 @@ from phrasevec.text.forest import Forest, Layout, layout_of
 from phrasevec.text.labels import Labels
 from phrasevec.text.parser import Parser
 from phrasevec.text.phrase import Phrase
-from phrasevec.text.tokeniser import split_on_spaces, tokenise_all
 from phrasevec.text.words import Words
 
 # onnxruntime keeps the memory of its largest batch, so what runs at once is bounded.
@@ -46,6 +45,7 @@ class Embedder:
 
     def __init__(self, model: ModelContents) -> None:
         self.description = model.description
+        self.tokenise = model.description.splitter()
         self.vocabulary = model.vocabulary
         self.lexicon = model.lexicon
         self.lemmas = model.lemmas
@@ -64,10 +64,6 @@ class Embedder:
     @classmethod
     def load(cls, folder: Path | None = None) -> Self:
         return cls(read_model(folder or default_folder()))
-
-    def tokenise(self, texts: Sequence[str]) -> list[list[str]]:
-        """For a language that the tokeniser cannot split, the user puts spaces between the words."""
-        return tokenise_all(texts) if self.description.splits_text else list(map(split_on_spaces, texts))
 
     def choose(self, composer: str | None) -> str:
         """The composer's name, once it is known to be one of this model's."""

@@ -4,6 +4,8 @@ import sys
 
 from phrasevec.commands import run
 
+_TEACHER_MODULES = ("sentence_transformers", "torch", "wordfreq")
+
 
 def main() -> None:
     try:
@@ -11,7 +13,8 @@ def main() -> None:
 
         run(app)
     except ModuleNotFoundError as error:
-        sys.exit(f"error: training needs {error.name}; install phrasevec with its `train` extra")
+        extra = "teacher" if error.name in _TEACHER_MODULES else "train"
+        sys.exit(f"error: training needs {error.name}; install phrasevec with its `{extra}` extra")
 
 
 if __name__ == "__main__":

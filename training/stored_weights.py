@@ -9,6 +9,7 @@ from onnx import numpy_helper
 from phrasevec.arrays import Floats
 from phrasevec.composers.features import Features
 from phrasevec.composers.keys import Inventory, KeyTable
+from phrasevec.errors import UserError
 from phrasevec.model.contents import ExportedComposer
 from phrasevec.model.manifest import GatedSpec, TreeSpec, WeightedSumSpec
 from training.composers.base import Servable
@@ -50,6 +51,7 @@ def restore(exported: ExportedComposer, inventory: Inventory) -> Servable:
             tree.diagonals.value[:] = 0
             tree.matrices.value[:], tree.bias_columns.value[:] = matrices, biases
             return tree
+    raise UserError("a composer of the generic family cannot be trained further; choose another, such as add")
 
 
 def restore_weighted_sum(exported: ExportedComposer, spec: WeightedSumSpec, inventory: Inventory) -> WeightedSum:

@@ -11,10 +11,10 @@ from training.cli.build import DEFAULT_CACHE
 from training.corpus.sources import find_files
 from training.evaluation.benchmarks import dev_and_test_texts
 from training.evaluation.figures import Doubles, Figure, interval
-from training.pipeline.executors import open_workspace
-from training.recipes.build import CorpusBuild
-from training.recipes.recipe import CorpusRecipe, merged, read_recipe
-from training.recipes.student import Examples
+from training.build.executors import open_workspace
+from training.build.pipeline import CorpusBuild
+from training.build.recipe import CorpusRecipe, merged, read_recipe
+from training.build.fitting import Examples
 
 
 class Score(NamedTuple):

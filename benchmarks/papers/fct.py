@@ -14,12 +14,12 @@ from benchmarks.papers.fct_tasks import read_tasks
 from phrasevec.composers.features import FCT_TEMPLATES
 from phrasevec.text.forest import Forest, Layout
 from training.composers.base import Encoder
-from training.fct.windows import Windows
+from training.corpus.windows import Windows
 from training.learning.param import Param
-from training.recipes.build import CorpusBuild
-from training.recipes.composers import new_composer
-from training.recipes.recipe import Composer, ObjectiveName
-from training.recipes.student import Student
+from training.build.pipeline import CorpusBuild
+from training.composers.kinds import new_composer
+from training.build.recipe import Composer, ObjectiveName
+from training.build.fitting import Student
 
 COLUMNS = ("PPDB", "PPDB, new phrases", "SemEval", "Turney-5", "Turney-10", "Turney MRR")
 ROWS = {

@@ -14,13 +14,13 @@ from phrasevec.composers.features import FCT_TEMPLATES
 from phrasevec.embedder import Analysis
 from phrasevec.text.forest import Forest
 from training.corpus.held_out import HeldOut
-from training.pipeline.workspace import Done, fingerprint
-from training.recipes.build import CorpusBuild
-from training.recipes.composers import new_composer
-from training.recipes.recipe import Composer, Kind, Step
+from training.build.workspace import Done, fingerprint
+from training.build.pipeline import CorpusBuild
+from training.composers.kinds import new_composer
+from training.build.recipe import Composer, Kind, Step
 from training.recipes.results import Examiner
-from training.recipes.student import Student, phrases_for
-from training.recipes.supervision import Tasks, parse_tasks
+from training.build.fitting import Student, phrases_for
+from training.build.labelled import Tasks, parse_tasks
 
 # The slides give no schedule. These are ours, one for all models of a task.
 TASK_STEPS: dict[str, dict[str, Any]] = {

@@ -9,8 +9,8 @@ from training.evaluation import tasks
 from training.evaluation.benchmarks import Question
 from training.evaluation.figures import Figure
 from training.evaluation.scoring import Split
-from training.recipes.recipe import ObjectiveName
-from training.recipes.supervision import Labelled
+from training.build.recipe import ObjectiveName
+from training.build.labelled import Labelled
 
 
 class Task(NamedTuple):

@@ -14,12 +14,12 @@ from benchmarks.papers.common import flags, only, stages
 from phrasevec.arrays import Floats, Ints, unit
 from phrasevec.composers.keys import Inventory
 from phrasevec.text.forest import Forest, Layout
-from training.fct.windows import Windows
-from training.recipes.composers import new_composer
-from training.recipes.recipe import CorpusRecipe, Step, read_recipe
-from training.recipes.student import Contexts, Examples, Student, Targets
-from training.recipes.supervision import Tasks
-from training.thesis.observed import count_corpus, reduce
+from training.corpus.windows import Windows
+from training.composers.kinds import new_composer
+from training.build.recipe import CorpusRecipe, Step, read_recipe
+from training.build.fitting import Contexts, Examples, Student, Targets
+from training.build.labelled import Tasks
+from training.words.counts.observed import count_corpus, reduce
 
 DIM, WORDS, TAGS, RELATIONS = 200, 50_000, 17, 31
 THESIS_PHRASES, THESIS_EXAMPLES = 16_845, 175_899

@@ -9,11 +9,11 @@ from benchmarks.papers.common import Score, beside, flags, only, stages
 from phrasevec.arrays import Ints, cosines
 from training.evaluation.scoring import score, upper_bounds
 from training.evaluation.tasks import Encode
-from training.recipes.build import CorpusBuild
-from training.recipes.composers import new_composer
-from training.recipes.recipe import Composer
+from training.build.pipeline import CorpusBuild
+from training.composers.kinds import new_composer
+from training.build.recipe import Composer
 from training.recipes.results import Examiner
-from training.recipes.student import Student, Targets
+from training.build.fitting import Student, Targets
 
 SETS = ("ML-AN", "ML-NN", "ML-VO")
 PUBLISHED = {

@@ -4,11 +4,12 @@ from typing import Protocol
 
 from phrasevec.arrays import Floats, QuantisedRows
 from phrasevec.composers.gated import GatedRunner
+from phrasevec.composers.generic import GenericRunner
 from phrasevec.composers.keys import Inventory
 from phrasevec.composers.tree import TreeRunner
 from phrasevec.composers.weighted_sum import WeightedSumRunner
 from phrasevec.model.contents import ExportedComposer
-from phrasevec.model.manifest import GatedSpec, TreeSpec, WeightedSumSpec
+from phrasevec.model.manifest import GatedSpec, GenericSpec, TreeSpec, WeightedSumSpec
 from phrasevec.text.forest import Forest
 
 
@@ -33,3 +34,5 @@ def runner_for(composer: ExportedComposer, inventory: Inventory, word_rows: Quan
             return WeightedSumRunner(composer.graph, composer.keys, templates, inventory)
         case GatedSpec():
             return GatedRunner(composer.graph, inventory, word_rows)
+        case GenericSpec():
+            return GenericRunner(composer.graph)

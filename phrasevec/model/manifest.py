@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from phrasevec.composers.joins import KeyedBy
 from phrasevec.model.rules import FIRST_RULES, LATEST_RULES
+from phrasevec.text.splitting import Splitter
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -28,17 +29,25 @@ class GatedSpec(BaseModel):
     family: Literal["gated"] = "gated"
 
 
-ComposerSpec = Annotated[TreeSpec | WeightedSumSpec | GatedSpec, Field(discriminator="family")]
+class GenericSpec(BaseModel):
+    family: Literal["generic"] = "generic"
+
+
+ComposerSpec = Annotated[TreeSpec | WeightedSumSpec | GatedSpec | GenericSpec, Field(discriminator="family")]
 
 
 class Description(BaseModel):
     name: str
     splits_text: bool = True  # false for a language that the tokeniser cannot split
+    multiword_tokens: dict[str, list[str]] = {}  # each with the words that it stands for
     tags: list[str]
     function_tags: list[str]
     relations: list[str]
     default_composer: str
     rules: dict[str, int] = LATEST_RULES
+
+    def splitter(self) -> Splitter:
+        return Splitter(splits_text=self.splits_text, multiword_tokens=self.multiword_tokens)
 
 
 class Checksum(BaseModel):

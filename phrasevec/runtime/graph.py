@@ -15,6 +15,7 @@ class Graph:
         options.enable_mem_pattern = False  # it keeps a plan for every batch shape that it has seen
         options.log_severity_level = 3  # errors only
         self._session = onnxruntime.InferenceSession(serialised, options, providers=["CPUExecutionProvider"])
+        self.inputs: list[str] = [wanted.name for wanted in self._session.get_inputs()]
         self._outputs = [output.name for output in self._session.get_outputs()]
 
     def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:

@@ -11,7 +11,6 @@ from phrasevec.search.index import Hits, Index, query_slices
 from phrasevec.search.top_k import Exclusion, top_groups
 from phrasevec.text.batch import Batch
 from phrasevec.text.phrase import Phrase
-from phrasevec.text.tokeniser import tokenise
 
 
 class Lexicon:
@@ -51,7 +50,7 @@ class Lexicon:
     def _split(self, text: str) -> list[str]:
         if text in self._embedder.vocabulary:
             return [text]
-        return tokenise(text) if self._embedder.description.splits_text else text.split()
+        return self._embedder.tokenise([text])[0]
 
     def _variant(self, words: Sequence[str]) -> int:
         vocabulary, lemmas = self._embedder.vocabulary, self._embedder.lemmas

@@ -8,7 +8,7 @@ from typing import Any, NotRequired, TypeAlias, TypedDict
 import orjson
 
 from phrasevec.text.phrase import Arcs, Phrase
-from phrasevec.text.tokeniser import normalise, tokenise
+from phrasevec.text.tokeniser import normalise
 
 Value: TypeAlias = str | bool | int | float
 
@@ -22,10 +22,10 @@ class Item(TypedDict):
     tokens: NotRequired[list[dict[str, Any]]]
 
 
-def phrase_of(item: Item) -> Phrase:
+def phrase_of(item: Item) -> str | Phrase:
     """The item was checked when it came in."""
     if not (tokens := item.get("tokens")):
-        return Phrase(tokenise(item["text"]))
+        return item["text"]
     tags = [token["pos"] for token in tokens] if "pos" in tokens[0] else None
     arcs = None
     if "head" in tokens[0]:

@@ -27,7 +27,7 @@ class StoredList:
         texts: CollectionTexts,
         search: Search,
         finder: Callable[[Search], Finder],
-        embed: Callable[[list[Phrase]], Floats],
+        embed: Callable[[list[str | Phrase]], Floats],
     ) -> None:
         self._session, self._parts, self._embed = session, texts.parts, embed
         self.frequencies = texts.frequencies

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from phrasevec.model.folder import default_folder
-from training.lexicon.offensive import is_offensive
+from training.words.offensive import is_offensive
 
 JOBS = [
     *("software engineer", "civil engineer", "software tester", "sales manager", "hardware engineer"),

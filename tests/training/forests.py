@@ -4,8 +4,8 @@ import numpy as np
 
 from phrasevec.composers.keys import Inventory
 from phrasevec.text.forest import Forest, Layout
-from training.recipes.composers import new_composer
-from training.recipes.recipe import Composer
+from training.composers.base import Architecture, Setup
+from training.composers.kinds import new_composer
 
 DIM, WORDS, TAGS, RELATIONS = 6, 12, 4, 5
 INVENTORY = Inventory(WORDS + 1, TAGS + 1, RELATIONS + 1, np.arange(WORDS + 1) % 3, np.array([1, 0, 0, 0, 0]))
@@ -29,10 +29,14 @@ def random_forest(rng, count, shortest=1, longest=6):
 def random_composer(kind, start, rng, dtype=np.float64):
     """Some keys have weights of their own and some have none. No weight is still at its start."""
     size = 40 if kind == "fct" else 5
-    settings = Composer(name="it", kind=kind, start=start, size=size, steps=[{"objectives": ["targets"]}])
-    composer = new_composer(settings, DIM, INVENTORY, [random_forest(rng, 200)])
+    setup = Setup(Architecture(start=start, size=size), DIM, INVENTORY, [random_forest(rng, 200)])
+    composer = new_composer(kind, setup)
     shake(composer.params, rng, dtype)
     return composer
+
+
+def params_of(encode):
+    return encode.composer.params + [encode.words] * encode.tune_words
 
 
 def shake(params, rng, dtype=np.float64):

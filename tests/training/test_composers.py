@@ -4,7 +4,17 @@ import pytest
 from phrasevec.composers.keys import KeyTable
 from phrasevec.embedder import runner_for
 from phrasevec.text.forest import Forest, Layout
-from tests.training.forests import ALL, DIM, INVENTORY, SERVED, WORDS, check_gradients, random_composer, random_forest
+from tests.training.forests import (
+    ALL,
+    DIM,
+    INVENTORY,
+    SERVED,
+    WORDS,
+    check_gradients,
+    params_of,
+    random_composer,
+    random_forest,
+)
 from training.composers.base import Encoder, Servable
 from training.composers.tree import ThesisComposer
 from training.learning.param import Param
@@ -27,7 +37,7 @@ def test_gradients_match_finite_differences(kind, start):
         finish(probe)
         return np.vdot(composed, probe)
 
-    check_gradients(loss, encode.params, rng)
+    check_gradients(loss, params_of(encode), rng)
 
 
 @pytest.mark.parametrize(("kind", "start"), SERVED)

@@ -6,11 +6,11 @@ import pytest
 
 from phrasevec.errors import UserError
 from tests import treebank
+from training.build.executors import open_workspace
 from training.corpus.census import tokeniser_fits
+from training.corpus.parsing import CorpusSettings, parse_corpus
 from training.corpus.plain_text import text_shards
 from training.corpus.sources import find_files
-from training.pipeline.executors import open_workspace
-from training.pipeline.parsing import CorpusSettings, parse_corpus
 
 SAMPLE = """\
 # text = Vámonos al mar.
@@ -126,7 +126,7 @@ def test_whether_the_tokeniser_can_split_a_language_is_found_from_the_corpus(rea
 def test_markup_is_dropped_and_a_text_on_one_line_is_cut_between_words():
     assert list(text_shards(['<doc id="1">\n', " A  <b>dog</b>\n", "\n", "1 < 2\n"])) == [["A dog", "1 < 2"]]
     paragraphs = [paragraph for shard in text_shards(["seven " * 200_000]) for paragraph in shard]
-    assert max(map(len, paragraphs)) <= 100_000
+    assert max(map(len, paragraphs)) <= 20_000
     assert " ".join(paragraphs).split() == ["seven"] * 200_000
 
 

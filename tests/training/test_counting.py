@@ -8,13 +8,16 @@ from scipy.sparse import csr_array, vstack
 
 from phrasevec.text.forest import Forest
 from tests import treebank
+from training.build.corpus_stages import CorpusStages
+from training.build.examples import Examples
+from training.build.executors import open_workspace
+from training.build.labelled import Labelled
+from training.build.recipe_files import read_recipe
 from training.corpus import conllu
-from training.pipeline.executors import open_workspace
-from training.recipes.build import CorpusBuild
-from training.recipes.recipe import CorpusRecipe, merged, read_recipe
-from training.thesis import counting
-from training.thesis.em_pca import em_pca
-from training.thesis.observed import CountingSettings, count_corpus
+from training.words.counts import counting
+from training.words.counts.em_pca import em_pca
+from training.words.counts.observed import CountingSettings, count_corpus
+from training.words.from_corpus import Counts, SkipGram
 
 SENTENCES = treebank.sentences(400)
 CONTENT = ("NOUN", "ADJ", "VERB")
@@ -28,17 +31,22 @@ def stages(toy_corpus, tmp_path, monkeypatch):
     with open_workspace(tmp_path, 1) as workspace:
 
         def make(scored=(), **changes):
-            recipe = CorpusRecipe.model_validate(merged(read_recipe(str(treebank.RECIPE)), changes))
-            return CorpusBuild(recipe, workspace, [toy_corpus], scored=scored)
+            return CorpusStages(read_recipe(str(treebank.RECIPE), **changes), workspace, [toy_corpus], scored)
 
         yield make
+
+
+def examples(text):
+    source = Counts(text)
+    return Examples(source, source.table.rows, Labelled())
 
 
 def spelled(forest: Forest, words):
     return [tuple(words[i] for i in ids) for ids in np.split(forest.words, forest.layout.offsets[1:-1])]
 
 
-def test_counts_and_pmi_equal_a_plain_count(stages):
+@pytest.mark.parametrize("variant", ["positive", "smoothed", "plain"])
+def test_counts_and_pmi_equal_a_plain_count(stages, variant):
     rows, seen = Counter(), Counter()
     for sentence in SENTENCES:
         arcs = [sorted((i, word[3] - 1)) for i, word in enumerate(sentence) if word[3] and word[2] != "PUNCT"]
@@ -50,17 +58,18 @@ def test_counts_and_pmi_equal_a_plain_count(stages):
                     rows[key, lemma] += 1
 
     build = stages()
-    lemmas, phrases, blocks = count_corpus(
-        build.corpus, build.census.value, build.description, CountingSettings(window=2)
-    )
+    lemmas, _, phrases, blocks = count_corpus(build.corpus, build.census, build.description, CountingSettings(window=2))
     pairs = spelled(phrases.trees, lemmas)
     assert len(build.corpus.shards) > 5
     assert dict(zip(pairs, phrases.counts, strict=True)) == {k: n for k, n in seen.items() if len(k) == 2 and n >= 2}
-    contexts = [lemma for lemma, _ in build.census.value.lemmas(CONTENT).most_common()]
+    contexts = [lemma for lemma, _ in build.census.lemmas(CONTENT).most_common()]
     counts = np.array([[rows[key, context] for context in contexts] for key in [*zip(lemmas), *pairs]])
-    chances = counts[: len(lemmas)].sum(axis=0) / counts[: len(lemmas)].sum()
-    ratios = counts / counts.sum(axis=1, keepdims=True).clip(1) / chances
-    np.testing.assert_allclose(vstack(blocks).toarray(), np.log(ratios.clip(1)), atol=1e-5)
+    np.testing.assert_array_equal(vstack(blocks).toarray(), counts)
+    weights = counts[: len(lemmas)].sum(axis=0) ** (0.75 if variant == "smoothed" else 1)
+    ratios = counts / counts.sum(axis=1, keepdims=True).clip(1) / (weights / weights.sum())
+    expected = np.log(np.where(counts > 0, ratios, 1) if variant == "plain" else ratios.clip(1))
+    found = counting.pmi(vstack(blocks), counting.context_chances(blocks, len(lemmas), variant), variant)
+    np.testing.assert_allclose(found.toarray(), expected, atol=1e-5)
 
 
 def test_the_phrase_threshold_scales_with_the_corpus():
@@ -81,15 +90,15 @@ def test_em_pca_finds_the_axes_of_an_exact_svd():
 
 
 def test_targets_keep_their_relation_and_leave_out_what_is_scored(stages):
-    build = stages()
-    phrases = spelled(build.targets.phrases, build.table.value.words)
+    build = examples(stages())
+    phrases = spelled(build.targets.phrases, build.source.table.words)
     adjectives = {word[1] for sentence in SENTENCES for word in sentence if word[2] == "ADJ"}
     row = next(row for row, (left, _) in enumerate(phrases) if left in adjectives)
     tree = build.targets.phrases.select(np.array([row]))
-    assert [build.description.relations[relation] for relation in tree.relations] == ["amod", "root"]
+    assert [build.source.description.relations[relation] for relation in tree.relations] == ["amod", "root"]
     assert tree.heads.tolist() == [1, 1]
-    strict = stages(scored=[" ".join(reversed(phrases[row])).upper()])
-    assert set(spelled(strict.targets.phrases, strict.table.value.words)) == set(phrases) - {phrases[row]}
+    strict = examples(stages(scored=[" ".join(reversed(phrases[row])).upper()]))
+    assert set(spelled(strict.targets.phrases, strict.source.table.words)) == set(phrases) - {phrases[row]}
 
 
 def test_windows_are_subtrees_with_the_words_beside_them(stages):
@@ -104,17 +113,19 @@ def test_windows_are_subtrees_with_the_words_beside_them(stages):
                 expected[tuple(word[0] for word in span), heads, beside] += 1
 
     build = stages(windows={"longest": 3}, skipgram={"window": 1, "thinning": 1})
-    (phrases, contexts), words = build.contexts.windows, [*build.table.value.words, None]
+    (phrases, contexts), words = examples(build).contexts.windows, [*Counts(build).table.words, None]
     heads = map(tuple, np.split(phrases.heads - phrases.layout.starts, phrases.layout.offsets[1:-1]))
     beside = ((words[before], words[after]) for before, after in contexts)
-    assert Counter(zip(spelled(phrases, words), heads, beside, strict=True)) == expected
+    assert Counter(zip(spelled(phrases, words), heads, beside, strict=True)) == {
+        window: count for window, count in expected.items() if window[0] not in build.held_out
+    }
 
 
 def test_skip_gram_groups_topics_and_goes_on_after_a_kill(stages, tmp_path, monkeypatch):
     from gensim.models import Word2Vec
 
     changes = {"words": {"source": "skipgram"}, "skipgram": {"epochs": 8, "least_tokens": 0, "thinning": 1}}
-    words, rows, _ = stages(**changes).table.value
+    words, rows, _ = SkipGram(stages(**changes)).table
     dog, cat, bank = (
         rows[words.index(word)] / np.linalg.norm(rows[words.index(word)]) for word in ("dog", "cat", "bank")
     )
@@ -129,6 +140,6 @@ def test_skip_gram_groups_topics_and_goes_on_after_a_kill(stages, tmp_path, monk
 
     limit(5 * shards + 2)
     with pytest.raises(StopIteration):
-        stages(**changes).table  # noqa: B018
+        SkipGram(stages(**changes)).table  # noqa: B018
     limit(3 * shards)
-    np.testing.assert_array_equal(stages(**changes).table.value.rows, rows)
+    np.testing.assert_array_equal(SkipGram(stages(**changes)).table.rows, rows)

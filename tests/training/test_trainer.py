@@ -8,7 +8,8 @@ from training.composers.base import Encoder
 from training.composers.tree import ThesisComposer
 from training.learning.param import Param
 from training.learning.trainer import Schedule, fit
-from training.objectives.squared_error import SquaredError
+from training.objectives.base import Targets
+from training.objectives.targets import SquaredError
 
 THESIS = {"slowing": 1.1, "tolerance": 1e-6, "epochs": 100, "penalty": 0.01}
 
@@ -19,7 +20,7 @@ def fulladd(count=120):
     encode = Encoder(composer, Param(0.3 * rng.standard_normal((WORDS, DIM), np.float32)), tune_words=False)
     phrases, repeats = random_forest(rng, count, 2, 2), rng.integers(1, 4, count).astype(np.float32)
     targets = encode.words.value[phrases.words[1::2]] + 0.1 * rng.standard_normal((count, DIM), np.float32)
-    return encode, SquaredError(encode, phrases, targets, repeats)
+    return encode, SquaredError(encode, Targets(phrases, targets, repeats, np.arange(count)))
 
 
 class Killing:
@@ -39,9 +40,12 @@ class Killing:
 @pytest.mark.parametrize("settings", [{"optimiser": "sgd", "batch": 4, "rate": 1}, {"batch": 12, "rate": 0.03}])
 def test_the_thesis_schedule_stops_at_the_exact_minimum_of_its_loss(settings):
     encode, objective = fulladd()
-    losses = fit("test", encode.params, [objective], Schedule(**THESIS, **settings))
-    rows = np.arange(len(objective)).repeat(objective.repeats.astype(int))
-    x, t = encode.words.value[objective.phrases.words].reshape(-1, 2 * DIM)[rows], objective.targets[rows]
+    losses = fit("test", encode.composer.params, [objective], Schedule(**THESIS, **settings))
+    rows = np.arange(len(objective)).repeat(objective.examples.counts.astype(int))
+    x, t = (
+        encode.words.value[objective.examples.phrases.words].reshape(-1, 2 * DIM)[rows],
+        objective.examples.vectors[rows],
+    )
     best = np.linalg.solve(x.T @ x / len(x) + 0.01 * np.eye(2 * DIM), x.T @ t / len(x))
     np.testing.assert_allclose(encode.composer.matrices.value[0], best, atol=0.01)
     assert losses[-1] == pytest.approx(((x @ best - t) ** 2).sum() / len(x) / 2 + 0.005 * (best**2).sum(), rel=0.002)
@@ -52,16 +56,16 @@ def test_the_thesis_schedule_stops_at_the_exact_minimum_of_its_loss(settings):
 def test_a_killed_fit_goes_on_from_its_last_epoch_to_the_same_weights(tmp_path):
     schedule, checkpoint = Schedule(epochs=3, batch=2), tmp_path / "checkpoint"
     whole, objective = fulladd()
-    expected = fit("test", whole.params, [objective], schedule)
+    expected = fit("test", whole.composer.params, [objective], schedule)
     killed, objective = fulladd()
     with pytest.raises(KeyboardInterrupt):
-        fit("test", killed.params, [Killing(objective, 150)], schedule, checkpoint)
+        fit("test", killed.composer.params, [Killing(objective, 150)], schedule, checkpoint)
     resumed, objective = fulladd()
-    assert fit("test", resumed.params, [Killing(objective, 60)], schedule, checkpoint) == expected
+    assert fit("test", resumed.composer.params, [Killing(objective, 60)], schedule, checkpoint) == expected
     np.testing.assert_array_equal(resumed.composer.matrices.value, whole.composer.matrices.value)
 
 
 def test_a_fit_that_diverges_says_so():
     encode, objective = fulladd()
     with np.errstate(all="ignore"), pytest.raises(UserError, match="lower the recipe's rate"):
-        fit("test", encode.params, [objective], Schedule(optimiser="sgd", rate=1e9, batch=4))
+        fit("test", encode.composer.params, [objective], Schedule(optimiser="sgd", rate=1e9, batch=4))

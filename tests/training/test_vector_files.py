@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phrasevec.errors import UserError
-from training.vectors.files import adopt_vectors, read_vectors
-from training.vectors.table import WordTable
+from training.words.files import adopt_vectors, read_vectors
+from training.words.table import WordTable
 
 WORDS = ["the", "Café", "東京", "2"]
 ROWS = np.array([[0.5, -1, 2], [1e-5, 0, 3], [1, 2, 3], [4, 5, 6]], np.float32)
@@ -79,11 +79,20 @@ def test_a_glove_word_may_hold_spaces(tmp_path):
     assert read(tmp_path, "a.txt", f"{GLOVE}. . . 1 2 3\n\xa0 1 2 3\n".encode()).words[-2:] == [". . .", "\xa0"]
 
 
+@pytest.mark.parametrize("header", [b"", b"7 3\n"])
+def test_rows_with_no_usable_word_are_skipped_and_counted(tmp_path, capsys, header):
+    odd = b"route 66 1 2 3\n" + b"  1 2 3\n" + "東京".encode()[:-1] + b" 1 2 3\n"
+    table = read(tmp_path, "a.vec", header + odd + GLOVE.encode())
+    assert table.words == WORDS
+    np.testing.assert_array_equal(table.rows, ROWS)
+    assert "skipped 3 rows" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
         (f"{GLOVE}dog 1\n".encode(), "line 5: expected a word and 3 numbers, found 1"),
-        (f"{GLOVE}dog 1 2 3 4\n".encode(), "line 5: expected a word and 3 numbers, found 4"),
+        (f"4 2\n{GLOVE}".encode(), "line 2: expected one word in UTF-8 and 2 numbers; most lines differ"),
         (GLOVE.replace("0.5", "0,5").encode(), "line 1: '0,5' is not a number"),
         (GLOVE.replace("0.5", "nan").encode(), "the vector of 'the' holds NaN"),
         (f"9 3\n{GLOVE}".encode(), "promises 9 words, and it has 4"),

@@ -3,11 +3,12 @@
 from phrasevec.commands import new_app
 from training.cli.build import build
 from training.cli.evaluate import evaluate
+from training.cli.export import export
 from training.cli.plot import plot
 from training.cli.scorer import scorer
 from training.cli.tune import tune
 
 app = new_app("Fit, measure and export phrasevec models.")
-for command in (build, evaluate, tune, scorer):
+for command in (build, evaluate, tune, export, scorer):
     app.command()(command)
 app.add_typer(plot, name="plot")

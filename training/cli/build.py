@@ -29,6 +29,7 @@ def build(
     vectors: Annotated[
         str | None, _learning(metavar="FILE", help="Your word vectors: word2vec, GloVe, fastText or a spaCy model.")
     ] = None,
+    model: Annotated[Path | None, _learning(help="A model folder to train further, in place of new words.")] = None,
     pairs: Annotated[list[Path] | None, _learning(help="Paraphrases or rated pairs, as a table. Repeatable.")] = None,
     choices: Annotated[
         list[Path] | None, _learning(help="Questions: a phrase, its answer, then wrong choices. Repeatable.")
@@ -36,7 +37,7 @@ def build(
     spacy_model: Annotated[
         str | None, _learning(help="The spaCy model that parses plain text, if not en_core_web_sm.")
     ] = None,
-    data: Annotated[Path | None, _learning(help="For a distil recipe: the folder that its paths start from.")] = None,
+    data: Annotated[Path, _learning(help="The folder that the recipe's own paths start from.")] = Path(),
     test: Annotated[list[Path] | None, _scoring(help="Pairs of your own, kept out of training. Repeatable.")] = None,
     benchmarks: Annotated[Path | None, _scoring(help="A folder of the public benchmarks, kept out likewise.")] = None,
     columns: Columns = "",
@@ -49,10 +50,11 @@ def build(
     *,
     dialect: Dialect,
 ) -> None:
-    """Build a model that `phrasevec serve --model` serves. Run it again to go on after a stop."""
-    from training.recipes.running import Run
+    """Build a model that `phrasevec serve --model` serves, and check it. Run it again to go on after a stop."""
+    from training.build.recipe_files import read_recipe
+    from training.build.run import Run
 
-    learning = corpus or (), vectors, pairs or (), choices or (), spacy_model, data
-    run = Run(recipe, out, *learning, test or (), benchmarks, listed(columns), dialect, cache, workers, scheduler)
-    if report := run.finish():
-        report.show(as_json=as_json)
+    chosen = read_recipe(recipe, **({"corpus": {"spacy_model": spacy_model}} if spacy_model else {}))
+    learning = corpus or (), vectors, model, pairs or (), choices or (), data
+    run = Run(chosen, out, *learning, test or (), benchmarks, listed(columns), dialect)
+    run.finish(cache, workers, scheduler).show(as_json=as_json)

@@ -18,6 +18,17 @@ Composer: TypeAlias = Annotated[str | None, Option(show_default="the first that 
 
 
 @plot.command()
+def losses(out: Out, model: Annotated[Path, Option(help="A model folder that `build` or `tune` wrote.")]) -> None:
+    """Each composer's training loss, by epoch."""
+    from training.build.record import read_record
+    from training.plots.drawing import picture
+    from training.plots.losses import draw_losses
+
+    with picture(out) as figure:
+        draw_losses(figure, read_record(model))
+
+
+@plot.command()
 def matrices(
     out: Out,
     model: ModelFolder = None,

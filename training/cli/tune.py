@@ -30,11 +30,14 @@ def tune(
 ) -> None:
     """Continue a model on your own pairs, and compare it before and after on a held-out part."""
     from phrasevec.model.folder import default_folder
-    from training.tuning.fitting import Tuning
-    from training.tuning.run import tune_folder
+    from training.build.publishing import check_destination, check_distinct
+    from training.build.tune import split_pairs, tune_model, tuning_step
+    from training.pairs import read_pairs
 
     if not isfinite(held_out + keep):
         raise UserError("--held-out and --keep must be numbers")
-    settings = Tuning(epochs=epochs, keep=keep, seed=seed)
-    report = tune_folder(model or default_folder(), out, pairs, listed(columns), dialect, composer, held_out, settings)
-    report.show(as_json=as_json)
+    check_distinct(folder := model or default_folder(), out)
+    check_destination(out)
+    training, unseen = split_pairs(read_pairs(pairs, listed(columns), dialect), held_out, seed, pairs)
+    step = tuning_step(rated=bool(training.ratings), epochs=epochs, keep=keep, seed=seed)
+    tune_model(folder, out, composer, step, training, unseen).show(as_json=as_json)

@@ -1,15 +1,24 @@
-"""What every composer offers, and how one is joined to the word table."""
+"""What every composer offers, what a new one is made from, and how one is joined to the word table."""
 
-from typing import Protocol, runtime_checkable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import DTypeLike
+from pydantic import NonNegativeInt, PositiveInt, field_validator
 
-from phrasevec.arrays import Floats
+from phrasevec.arrays import Floats, Ints
+from phrasevec.composers.features import FCT_TEMPLATES
+from phrasevec.composers.keys import Inventory, KeyTable
+from phrasevec.errors import excerpt
 from phrasevec.model.contents import ExportedComposer
 from phrasevec.text.forest import Forest
 from training.learning.layers import Backprop, Finish
 from training.learning.param import Param
+from training.settings import Section
+
+_SURVEYED = 200_000  # phrases of each kind of example
 
 
 class Composer(Protocol):
@@ -25,17 +34,61 @@ class Servable(Composer, Protocol):
     def export(self, precision: DTypeLike = np.float16) -> ExportedComposer: ...
 
 
+class Architecture(Section):
+    """The keys of a recipe that shape a new composer."""
+
+    start: Literal["sum", "thesis"] = "sum"  # of a matrix
+    size: PositiveInt | None = None  # the most matrices, features, words or hidden units
+    templates: list[str] = list(FCT_TEMPLATES)
+    seed: NonNegativeInt = 0
+
+    @field_validator("templates")
+    @classmethod
+    def _known(cls, templates: list[str]) -> list[str]:
+        if unknown := [template for template in templates if template not in FCT_TEMPLATES]:
+            raise ValueError(f"no template {excerpt(unknown[0])}; choose from {', '.join(FCT_TEMPLATES)}")
+        return templates
+
+
+@dataclass(frozen=True)
+class Setup:
+    architecture: Architecture
+    dim: int
+    inventory: Inventory
+    examples: Sequence[Forest]  # the phrases that it will be fitted to
+
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self.architecture.seed)
+
+    def frequent_keys(self, keys_of: Callable[[Forest], Ints], *, most: int, least_count: int) -> KeyTable:
+        """The keys that earn weights of their own. The recipe's `size` overrules `most`."""
+        samples = (forest.select(np.arange(0, len(forest), len(forest) // _SURVEYED + 1)) for forest in self.examples)
+        counts = np.bincount(np.concatenate([np.empty(0, np.int64), *map(keys_of, samples)]))
+        ranked = np.argsort(-counts, kind="stable")[: self.architecture.size or most]
+        return KeyTable(np.sort(ranked[counts[ranked] >= least_count]))
+
+
+class Frozen:
+    """A composer that passes gradients on to the words, and keeps none."""
+
+    def __init__(self, composer: Composer) -> None:
+        self._composer = composer
+        self.params: list[Param] = []
+
+    def forward(self, forest: Forest, vectors: Floats) -> tuple[Floats, Backprop]:
+        for param in self._composer.params:
+            param.take_gradient()
+        return self._composer.forward(forest, vectors)
+
+
+@dataclass(frozen=True)
 class Encoder:
     """Phrases to vectors, as the service does it: a lone word is its own row."""
 
-    def __init__(self, composer: Composer, words: Param, *, tune_words: bool) -> None:
-        self.composer = composer
-        self.words = words
-        self._tune_words = tune_words
-
-    @property
-    def params(self) -> list[Param]:
-        return self.composer.params + [self.words] * self._tune_words
+    composer: Composer
+    words: Param
+    tune_words: bool
+    loss_weight: float = 1.0  # multiplies every gradient that comes back through it
 
     def __call__(self, forest: Forest) -> tuple[Floats, Finish]:
         vectors = self.words.value[forest.words]
@@ -46,10 +99,11 @@ class Encoder:
             outputs[phrases], back_compose = self.composer.forward(forest.select(phrases), vectors[in_phrase])
 
         def finish(d_outputs: Floats) -> None:
+            d_outputs = d_outputs * self.loss_weight
             d_vectors = d_outputs[forest.layout.phrases]
             if len(phrases):
                 d_vectors[in_phrase] = back_compose(d_outputs[phrases])
-            if self._tune_words:
+            if self.tune_words:
                 self.words.add_rows(forest.words, d_vectors)
 
         return outputs, finish

@@ -18,21 +18,26 @@ from phrasevec.composers.keys import Inventory
 from phrasevec.model.contents import ExportedComposer
 from phrasevec.model.manifest import GatedSpec
 from phrasevec.text.forest import Forest
+from training.composers.base import Setup
 from training.learning.layers import Backprop, embed, gather, linear, pool, relu
 from training.learning.param import Param, gaussian, zeros
 from training.onnx_graph import GraphBuilder
 
 
+def new(setup: Setup) -> "GatedComposer":
+    return GatedComposer(setup.dim, setup.inventory, setup.architecture.size or 128, setup.rng())
+
+
 class GatedComposer:
     def __init__(self, dim: int, inventory: Inventory, hidden: int, rng: np.random.Generator) -> None:
         self._inventory = inventory
-        self.roles = gaussian(rng, 0.1, role_count(inventory), hidden, pace=3)
-        self.head = gaussian(rng, 0.5, dim, hidden, pace=3, decay=0.02)
-        self.own = gaussian(rng, 0.5, dim, hidden, pace=3, decay=0.02)
-        self.gates = zeros(hidden, 2, pace=0.5)
+        self.roles = gaussian(rng, 0.1, role_count(inventory), hidden, rate_factor=3)
+        self.head = gaussian(rng, 0.5, dim, hidden, rate_factor=3, decay=0.02)
+        self.own = gaussian(rng, 0.5, dim, hidden, rate_factor=3, decay=0.02)
+        self.gates = zeros(hidden, 2, rate_factor=0.5)
         self.gate_bias = Param(np.array([1, 0.3], np.float32))
-        self.correction = zeros(hidden, dim, pace=0.1, decay=0.1)
-        self.mapped = zeros(dim, dim, pace=0.5, decay=0.1)
+        self.correction = zeros(hidden, dim, rate_factor=0.1, decay=0.1)
+        self.mapped = zeros(dim, dim, rate_factor=0.5, decay=0.1)
 
     @classmethod
     def restore(cls, weights: list[Floats], inventory: Inventory) -> Self:

@@ -7,8 +7,8 @@ import numpy as np
 
 from phrasevec.arrays import Floats, Ints
 from phrasevec.composers.joins import Joins
-from phrasevec.composers.keys import KeyTable
 from phrasevec.text.forest import Forest
+from training.composers.base import Setup
 from training.composers.recursion import up_the_tree
 from training.learning.layers import Backprop, linear
 from training.learning.param import Param, gaussian
@@ -19,9 +19,9 @@ RANK = 3
 class WordMatrices:
     """A_w = I + L_w' R_w, since full matrices for 10,000 words take 1.6 GB. Words not in the table share one."""
 
-    def __init__(self, dim: int, table: KeyTable, rng: np.random.Generator) -> None:
-        self._table = table
-        self.factors = gaussian(rng, 0.3 * dim**-0.5, len(table), 2 * RANK * dim)
+    def __init__(self, setup: Setup) -> None:
+        self._table = setup.frequent_keys(lambda forest: forest.words, most=20_000, least_count=5)
+        self.factors = gaussian(setup.rng(), 0.3 * setup.dim**-0.5, len(self._table), 2 * RANK * setup.dim)
 
     def apply(self, words: Ints, vectors: Floats) -> tuple[Floats, Backprop]:
         rows = self._table.rows(words)
@@ -41,9 +41,9 @@ class WordMatrices:
 class Lexfunc:
     """p = A_dependent head"""
 
-    def __init__(self, matrices: WordMatrices) -> None:
-        self._matrices = matrices
-        self.params = [matrices.factors]
+    def __init__(self, setup: Setup) -> None:
+        self._matrices = WordMatrices(setup)
+        self.params = [self._matrices.factors]
 
     def forward(self, forest: Forest, vectors: Floats) -> tuple[Floats, Backprop]:
         def join(pairs: Floats, joins: Joins) -> tuple[Floats, Backprop]:
@@ -57,10 +57,10 @@ class Lexfunc:
 class Fulllex:
     """p = tanh(W [A_v u; A_u v])"""
 
-    def __init__(self, dim: int, matrices: WordMatrices) -> None:
-        self._matrices = matrices
-        self.weights = Param(0.5 * np.vstack([np.eye(dim, dtype=np.float32)] * 2))
-        self.params = [matrices.factors, self.weights]
+    def __init__(self, setup: Setup) -> None:
+        self._matrices = WordMatrices(setup)
+        self.weights = Param(0.5 * np.vstack([np.eye(setup.dim, dtype=np.float32)] * 2))
+        self.params = [self._matrices.factors, self.weights]
 
     def forward(self, forest: Forest, vectors: Floats) -> tuple[Floats, Backprop]:
         def join(pairs: Floats, joins: Joins) -> tuple[Floats, Backprop]:

@@ -12,10 +12,23 @@ from phrasevec.composers.keys import Inventory, KeyTable
 from phrasevec.model.contents import ExportedComposer
 from phrasevec.model.manifest import TreeSpec
 from phrasevec.text.forest import Forest
+from training.composers.base import Setup
 from training.composers.recursion import up_the_tree
 from training.learning.layers import Backprop
 from training.learning.param import Param, gaussian, zeros
 from training.onnx_graph import GraphBuilder
+
+
+def new(setup: Setup, keyed_by: KeyedBy = "nothing", most: int = 0, *, squash: bool = True) -> "TreeFamily":
+    def labelled(forest: Forest) -> Ints:
+        """A word with no known relation to its head belongs to the shared matrices."""
+        has_label = (forest.sides < 2) & (forest.relations < setup.inventory.relations - 1) & (keyed_by != "nothing")
+        return join_keys(forest, keyed_by, setup.inventory)[has_label]
+
+    table = setup.frequent_keys(labelled, most=most, least_count=20)
+    if setup.architecture.start == "thesis":
+        return ThesisComposer(setup.dim, setup.inventory, table, keyed_by, setup.rng(), squash=squash)
+    return TreeComposer(setup.dim, setup.inventory, table, keyed_by, squash=squash)
 
 
 class TreeFamily(ABC):
@@ -24,6 +37,10 @@ class TreeFamily(ABC):
     def __init__(self, inventory: Inventory, table: KeyTable, keyed_by: KeyedBy, squash: bool) -> None:
         self._inventory, self._table, self._keyed_by, self._squash = inventory, table, keyed_by, squash
         self._count = 1 if keyed_by == "nothing" else len(table) + 1
+
+    @property
+    @abstractmethod
+    def params(self) -> list[Param]: ...
 
     @abstractmethod
     def _weights(self) -> tuple[Floats, Floats]:
@@ -79,9 +96,9 @@ class TreeComposer(TreeFamily):
     ) -> None:
         super().__init__(inventory, table, keyed_by, squash)
         self.diagonals = Param(np.ones((self._count, 2 * dim), np.float32))
-        self.matrices = zeros(self._count, 2 * dim, dim, pace=0.1, decay=2.0)
-        self.bias_columns = zeros(self._count, dim, pace=0.1)
-        self.bias_inputs = Param(np.ones((self._count, 1), np.float32), pace=0.1)
+        self.matrices = zeros(self._count, 2 * dim, dim, rate_factor=0.1, decay=2.0)
+        self.bias_columns = zeros(self._count, dim, rate_factor=0.1)
+        self.bias_inputs = Param(np.ones((self._count, 1), np.float32), rate_factor=0.1)
 
     @property
     def params(self) -> list[Param]:

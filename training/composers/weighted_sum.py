@@ -3,18 +3,31 @@
 With FCT's templates this is FCT. With the word as its one feature it is WSum, and with none, the sum.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import DTypeLike
 
-from phrasevec.arrays import Floats
+from phrasevec.arrays import Floats, Ints
 from phrasevec.composers.features import Features
 from phrasevec.composers.keys import KeyTable
 from phrasevec.model.contents import ExportedComposer
 from phrasevec.model.manifest import WeightedSumSpec
 from phrasevec.text.forest import Forest
+from training.composers.base import Setup
 from training.learning.layers import Backprop, embed, pool
 from training.learning.param import Param, zeros
 from training.onnx_graph import GraphBuilder
+
+
+def new(setup: Setup, templates: Sequence[str] | None = None) -> "WeightedSum":
+    features = Features(setup.architecture.templates if templates is None else templates, setup.inventory)
+
+    def fired(forest: Forest) -> Ints:
+        keys = features.keys(forest)
+        return keys[keys > 0]
+
+    return WeightedSum(setup.dim, features, setup.frequent_keys(fired, most=20_000, least_count=5))
 
 
 class WeightedSum:

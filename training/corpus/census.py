@@ -1,16 +1,19 @@
 """What a corpus is made of: its words, its kinds of tag, and whether our tokeniser can split it."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 import regex
 
+from phrasevec.arrays import Ints
 from phrasevec.text.tokeniser import tokenise
 from training.corpus.parsed import ParsedShard
+from training.corpus.parsing import Corpus
+from training.corpus.tally import add_up
 from training.corpus.trees import served_form
 
 FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ")
@@ -55,6 +58,16 @@ class Census:
                 counts[lemma] += count
         return counts
 
+    @cached_property
+    def usual_lemmas(self) -> dict[str, str]:
+        votes: Counter[tuple[str, str]] = Counter()
+        for (word, lemma, _), count in self.uses.items():
+            votes[word, lemma] += count
+        return {word: lemma for (word, lemma), _ in reversed(votes.most_common()) if word and lemma}
+
+    def counts(self, words: Sequence[str]) -> Ints:
+        return np.array([self.forms[word] for word in words])
+
     def commonest(self, counts: Counter[K], most: int) -> list[K]:
         return [word for word, count in counts.most_common(most) if count >= self.least_count]
 
@@ -68,6 +81,11 @@ class Census:
         least = min(_OPEN_SHARE * distinct.total(), max(distinct.values()))
         content = [tag for tag, count in distinct.items() if count >= least]
         return TagClasses(content, content, content, [tag for tag in distinct if tag not in content])
+
+
+def take_census(corpus: Corpus, splits_text: bool) -> Census:
+    parts = corpus.map("census", partial(count_uses, splits_text=splits_text))
+    return Census(add_up(parts, corpus.workspace.folder), corpus.tokens)
 
 
 def count_uses(shard: ParsedShard, splits_text: bool) -> Counter[Use]:

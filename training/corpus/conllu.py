@@ -57,7 +57,7 @@ def _blocks(shard: Lines) -> Iterator[list[tuple[int, str]]]:
 def _sentence(file: str, rows: list[tuple[int, str]]) -> list[ParsedWord]:
     words: list[ParsedWord] = []
     heads: list[int] = []
-    token_end, token_misc = 0, ""  # of the last multiword token
+    token, token_start, token_end, token_misc = "", 0, 0, ""  # the last multiword token
     for number, line in rows:
         where, columns = f"{file}, line {number}", [column.strip() for column in line.split("\t")]
         if len(columns) != 10:
@@ -66,7 +66,7 @@ def _sentence(file: str, rows: list[tuple[int, str]]) -> list[ParsedWord]:
         found, position = _ID.fullmatch(word_id), len(words) + 1
         if found and found[2]:  # a multiword token, whose words follow, or an empty node
             if found[2] == "-":
-                token_end, token_misc = int(found[3]), misc
+                token, token_start, token_end, token_misc = form, position, int(found[3]), misc
             continue
         if word_id != str(position):
             hint = "; put a blank line between sentences" if word_id == "1" else ""
@@ -84,8 +84,12 @@ def _sentence(file: str, rows: list[tuple[int, str]]) -> list[ParsedWord]:
                 head=(heads[-1] or position) - 1,
                 space_after=position >= token_end
                 and "SpaceAfter=No" not in (token_misc if position == token_end else misc),
+                token=token if position == token_start else "",
+                token_words=token_end - token_start + 1,
             )
         )
+    if token_end > len(words):
+        raise UserError(f"{file}, line {rows[0][0]}: the multiword token {excerpt(token)} runs past its sentence")
     if fault := tree_fault(heads):
         raise UserError(f"{file}, line {rows[0][0]}: the sentence is not a tree: {fault}")
     return words

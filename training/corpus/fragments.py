@@ -5,7 +5,11 @@ parser fitted on them reads "fight war" as two nouns.
 """
 
 import random
+from functools import partial
 
+from training.corpus.held_out import HeldOut
+from training.corpus.parsed import ParsedShard
+from training.corpus.parsing import Corpus
 from training.corpus.trees import Tree, Treebank
 
 LONGEST = 12
@@ -16,7 +20,13 @@ _INSEPARABLE = ("pobj", "pcomp", "case", "cc", "fixed")
 _FUNCTION_TAGS = ("DET", "AUX", "PUNCT", "PRON", "PART")
 
 
-def cut_fragments(bank: Treebank, rng: random.Random) -> list[Tree]:
+def collect_fragments(corpus: Corpus, held_out: HeldOut, splits_text: bool) -> list[Tree]:
+    shards = corpus.map("fragments", partial(cut_fragments, splits_text=splits_text))
+    return [tree for trees in shards for tree in trees if tree.words not in held_out]
+
+
+def cut_fragments(shard: ParsedShard, splits_text: bool) -> list[Tree]:
+    bank, rng = Treebank(shard, splits_text=splits_text), random.Random(len(shard))
     fragments: list[Tree | None] = []
     for head, dependents in enumerate(bank.dependents):
         if not dependents:

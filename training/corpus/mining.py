@@ -2,8 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from training.corpus.fragments import clauses
+from training.corpus.parsed import ParsedShard
+from training.corpus.parsing import Corpus
+from training.corpus.tally import add_up
 from training.corpus.trees import Treebank
 
 _NOUNS = ("NOUN", "PROPN")
@@ -11,8 +15,13 @@ _MODIFIERS = ("amod", "compound", "flat")
 LONGEST = 6
 
 
-def count_phrases(bank: Treebank) -> Counter[tuple[str, str]]:
+def mine_phrases(corpus: Corpus, splits_text: bool) -> Counter[tuple[str, str]]:
     """How often each (kind, phrase) occurs. A phrase is its words joined by spaces."""
+    return add_up(corpus.map("mining", partial(count_phrases, splits_text=splits_text)), corpus.workspace.folder)
+
+
+def count_phrases(shard: ParsedShard, splits_text: bool) -> Counter[tuple[str, str]]:
+    bank = Treebank(shard, splits_text=splits_text)
     return Counter((kind, " ".join(words)) for kind, words in _phrases(bank) if all(words))
 
 

@@ -20,6 +20,8 @@ class ParsedWord(NamedTuple):
     relation: str
     head: int  # position in the sentence; the root is its own head
     space_after: bool
+    token: str = ""  # on the first word of a multiword token: how that is written
+    token_words: int = 0  # and how many words it stands for
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class ParsedShard:
     heads: NDArray[np.int32]
     space_after: NDArray[np.bool_]
     offsets: NDArray[np.int32]  # where each sentence starts, then where the last one ends
+    multiword_tokens: NDArray[np.int32]  # a row for each: its spelling, its first word and its number of words
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -42,14 +45,17 @@ class ParsedShard:
     def from_sentences(cls, sentences: Iterable[Sequence[ParsedWord]]) -> Self:
         ids: dict[str, int] = {}
         rows: list[tuple[int, ...]] = []
-        offsets = [0]
+        offsets, tokens = [0], []
         for sentence in sentences:
             for word in sentence:
+                if word.token:
+                    tokens.append((ids.setdefault(word.token, len(ids)), len(rows), word.token_words))
                 labels = (ids.setdefault(label, len(ids)) for label in word[:4])
                 rows.append((*labels, offsets[-1] + word.head, word.space_after))
             offsets.append(len(rows))
         forms, lemmas, tags, relations, heads, spaces = np.array(rows, np.int32).reshape(-1, 6).T.copy()
-        return cls(list(ids), forms, lemmas, tags, relations, heads, spaces > 0, np.array(offsets, np.int32))
+        spans = np.array(offsets, np.int32), np.array(tokens, np.int32).reshape(-1, 3)
+        return cls(list(ids), forms, lemmas, tags, relations, heads, spaces > 0, *spans)
 
     @cached_property
     def sentence_ids(self) -> NDArray[np.int64]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 SHARD_CHARACTERS = 1_000_000
 MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
-# spaCy needs a gigabyte for 100,000 characters, so a longer line is cut, at a space if it has one.
-_PARAGRAPH = re.compile(r"\S.{0,99999}(?= |$)|\S{100000}")
+# A line must fit in one of spaCy's batches. A longer one is cut after a sentence or, failing that, at a space.
+_PARAGRAPH = re.compile(r"\S.{0,19999}$|\S.{0,19998}[.!?](?= )|\S.{0,19999}(?= )|\S{20000}")
 
 
 def text_shards(lines: Iterable[str]) -> Iterator[list[str]]:

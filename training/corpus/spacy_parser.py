@@ -1,5 +1,6 @@
 """Parsing paragraphs in context with spaCy."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,8 @@ from training.corpus.parsed import ParsedShard, ParsedWord
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Span
+
+_BATCH_CHARACTERS = 30_000  # spaCy's memory follows the size of a batch: about 3 kB a character
 
 
 @cache
@@ -31,8 +34,21 @@ def pipeline_id(model: str) -> str:
 
 
 def parse_shard(paragraphs: list[str], model: str) -> ParsedShard:
-    documents = load_pipeline(model).pipe(paragraphs, batch_size=64)
+    pipeline = load_pipeline(model)
+    documents = (document for batch in _batches(paragraphs) for document in pipeline.pipe(batch, batch_size=len(batch)))
     return ParsedShard.from_sentences(_words(sentence) for document in documents for sentence in document.sents)
+
+
+def _batches(paragraphs: list[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for paragraph in paragraphs:
+        if batch and size + len(paragraph) > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+        batch.append(paragraph)
+        size += len(paragraph)
+    yield batch
 
 
 def _words(sentence: "Span") -> list[ParsedWord]:

@@ -1,14 +1,16 @@
 """Walking a shard's trees, and cutting phrases out of them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from phrasevec.text.tokeniser import normalise, tokenise
 from training.corpus.parsed import ParsedShard
 
+Words: TypeAlias = tuple[str, ...]
+
 
 class Tree(NamedTuple):
-    words: tuple[str, ...]
+    words: Words
     tags: tuple[str, ...]
     heads: tuple[int, ...]  # the root is its own head
     relations: tuple[str, ...]

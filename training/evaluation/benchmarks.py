@@ -2,7 +2,7 @@
 
 import csv
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -27,6 +27,11 @@ class Question(NamedTuple):
     phrase: str
     tags: tuple[str, ...]
     lines: list[str]
+
+    def choices(self, *, with_reversal: bool) -> list[tuple[str, str]]:
+        """Turney's five, the answer first and without the phrase's own words; then the same for the reversed phrase."""
+        phrases = [self.phrase, " ".join(reversed(self.phrase.split()))][: 1 + with_reversal]
+        return [(phrase, word) for phrase in phrases for word in (self.lines[0], *self.lines[3:])]
 
 
 class Join(NamedTuple):
@@ -95,6 +100,10 @@ def read_questions(path: Path, record_lines: int) -> list[Question]:
         (first, first_tag), (second, second_tag), *rest = record
         questions.append(Question(f"{first} {second}", (first_tag, second_tag), [row[0] for row in rest]))
     return _some(questions, path)
+
+
+def answered(questions: Sequence[Question]) -> list[tuple[str, str]]:
+    return [(question.phrase, question.lines[0]) for question in questions]
 
 
 def ppdb_bigrams(folder: Path, split: str) -> list[Question]:

@@ -1,6 +1,7 @@
-"""A model's composers side by side, on the public benchmarks or on a user's pairs."""
+"""Systems side by side, on the public benchmarks or on a user's pairs."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +10,12 @@ from phrasevec.embedder import Embedder
 from phrasevec.errors import UserError, excerpt
 from phrasevec.progress import say, track
 from training.evaluation.benchmarks import MissingBenchmarkError
-from training.evaluation.figures import Figure
+from training.evaluation.figures import Figure, Sampled, mean_of
 from training.evaluation.own_pairs import score_pairs
-from training.evaluation.report import Report, Result, mean_of
+from training.evaluation.report import Estimate, Report, Result
 from training.evaluation.scoring import BENCHMARKS, Benchmark, Split, upper_bounds
-from training.evaluation.served import encoder, in_vocabulary, parser_accuracy
+from training.evaluation.served import in_vocabulary, parser_accuracy
+from training.evaluation.similarity import Similarity
 from training.pairs import Pairs
 
 
@@ -31,47 +33,65 @@ class BenchmarkReport(Report):
         if self.parser:
             found = self.parser.scores["parser"]
             notes.append(f"Parser, head and relation right on the {self.parser.items} ML phrases: {found}")
-        return notes
+        return notes + super().notes()
 
 
-def evaluate_pairs(embedder: Embedder, composers: Sequence[str], pairs: Pairs, name: str) -> Report:
-    if not embedder.description.splits_text and not any(" " in text for pair in pairs.phrases for text in pair):
-        say(f"{name}: each phrase is read as one word; for this model's language, put spaces between the words")
-    figures = {composer: score_pairs(encoder(embedder, composer), pairs, pairs) for composer in composers}
-    results = [
-        Result.of(
-            name, measure, {composer: figures[composer][measure] for composer in figures}, in_vocabulary(embedder)
+@dataclass(frozen=True)
+class Evaluation:
+    embedder: Embedder  # whose coverage and parser are reported
+    systems: Mapping[str, Similarity]  # a column each
+    difference: tuple[str, str, str] | None = None  # one more column: its name, and the two that it subtracts
+
+    def on_pairs(self, name: str, pairs: Pairs, whole_file: Pairs | None = None) -> list[Result]:
+        if not self.embedder.description.splits_text and not any(" " in one for pair in pairs.phrases for one in pair):
+            say(f"{name}: each phrase is read as one word; for this model's language, put spaces between the words")
+        found = {column: score_pairs(system, pairs, whole_file or pairs) for column, system in self.systems.items()}
+        measures = next(iter(found.values()))
+        return [self._result(name, each, {column: found[column][each] for column in found}) for each in measures]
+
+    def on_benchmarks(self, folder: Path, split: Split, only: Sequence[str] = ()) -> BenchmarkReport:
+        """A benchmark whose files are missing is skipped, unless `only` names it."""
+        report = BenchmarkReport(model=self.embedder.model_id, results=[], split=split)
+        figures: dict[str, dict[str, Figure]] = {}
+        for name, benchmark in track(_chosen(split, only).items(), "benchmarks"):
+            try:
+                figures[name] = {column: benchmark.score(system, folder) for column, system in self.systems.items()}
+            except MissingBenchmarkError as error:
+                if only:
+                    raise
+                report.skipped[name] = str(error.path)
+            else:
+                report.results.append(self._result(name, benchmark.measure, figures[name]))
+        if not figures:
+            raise UserError(f"no {split} benchmarks in {folder}; expected files such as {min(report.skipped.values())}")
+        counted = [name for name, benchmark in BENCHMARKS[split].items() if benchmark.in_mean]
+        if figures.keys() >= set(counted):
+            report.results.append(self._mean([result for result in report.results if result.name in counted], figures))
+        if any(name.startswith("ML-") for name in figures):
+            report.upper_bounds = {name: round(bound.value, 3) for name, bound in upper_bounds(folder).items()}
+            parser = {"parser": parser_accuracy(self.embedder, folder)}
+            report.parser = Result.of("ML", "accuracy", parser, in_vocabulary(self.embedder))
+        return report
+
+    def _result(self, name: str, measure: str, figures: Mapping[str, Figure]) -> Result:
+        result = Result.of(name, measure, figures, in_vocabulary(self.embedder))
+        return result.model_copy(update={"scores": self._estimates({key: one.sampled for key, one in figures.items()})})
+
+    def _mean(self, parts: Sequence[Result], figures: Mapping[str, Mapping[str, Figure]]) -> Result:
+        means = {column: mean_of([figures[part.name][column].sampled for part in parts]) for column in self.systems}
+        return Result(
+            name="score",
+            measure=f"mean of {len(parts)}",
+            items=sum(part.items for part in parts),
+            coverage=round(float(np.mean([part.coverage for part in parts])), 3),
+            scores=self._estimates(means),
         )
-        for measure in figures[composers[0]]
-    ]
-    return Report(model=embedder.model_id, results=results)
 
-
-def evaluate_benchmarks(
-    embedder: Embedder, composers: Sequence[str], folder: Path, split: Split, only: Sequence[str] = ()
-) -> BenchmarkReport:
-    """A benchmark whose files are missing is skipped, unless `only` names it."""
-    report, is_known = BenchmarkReport(model=embedder.model_id, results=[], split=split), in_vocabulary(embedder)
-    figures: dict[str, dict[str, Figure]] = {}
-    for name, benchmark in track(_chosen(split, only).items(), "benchmarks"):
-        try:
-            figures[name] = {composer: benchmark.score(encoder(embedder, composer), folder) for composer in composers}
-        except MissingBenchmarkError as error:
-            if only:
-                raise
-            report.skipped[name] = str(error.path)
-        else:
-            report.results.append(Result.of(name, benchmark.measure, figures[name], is_known))
-    if not figures:
-        raise UserError(f"no {split} benchmarks in {folder}; expected files such as {min(report.skipped.values())}")
-    counted = [name for name, benchmark in BENCHMARKS[split].items() if benchmark.in_mean]
-    if figures.keys() >= set(counted):
-        parts = [result for result in report.results if result.name in counted]
-        report.results.append(_mean(parts, figures))
-    if any(name.startswith("ML-") for name in figures):
-        report.upper_bounds = {name: round(bound.value, 3) for name, bound in upper_bounds(folder).items()}
-        report.parser = Result.of("ML", "accuracy", {"parser": parser_accuracy(embedder, folder)}, is_known)
-    return report
+    def _estimates(self, columns: dict[str, Sampled]) -> dict[str, Estimate]:
+        if self.difference:
+            name, first, second = self.difference
+            columns[name] = columns[first].minus(columns[second])
+        return {name: Estimate.of(sampled) for name, sampled in columns.items()}
 
 
 def _chosen(split: Split, only: Sequence[str]) -> dict[str, Benchmark]:
@@ -80,13 +100,3 @@ def _chosen(split: Split, only: Sequence[str]) -> dict[str, Benchmark]:
     if unknown := [name for name in only if name.lower() not in names]:
         raise UserError(f"no {split} benchmark is called {excerpt(unknown[0])}; choose from {', '.join(benchmarks)}")
     return {names[name.lower()]: benchmarks[names[name.lower()]] for name in only or benchmarks}
-
-
-def _mean(parts: Sequence[Result], figures: Mapping[str, Mapping[str, Figure]]) -> Result:
-    return Result(
-        name="score",
-        measure=f"mean of {len(parts)}",
-        items=sum(part.items for part in parts),
-        coverage=round(float(np.mean([part.coverage for part in parts])), 3),
-        scores={composer: mean_of([figures[part.name][composer] for part in parts]) for composer in parts[0].scores},
-    )

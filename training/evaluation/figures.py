@@ -3,19 +3,36 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from phrasevec.arrays import Ints
+from phrasevec.text.tokeniser import normalise
 
 Doubles: TypeAlias = NDArray[np.float64]
 Item: TypeAlias = tuple[str, ...]  # the texts of one pair or question
 Statistic: TypeAlias = Callable[[Ints], float]  # of a sample, given as how often it holds each item
 
 RESAMPLES = 1000
+
+
+class Sampled(NamedTuple):
+    """A value, and the same on each bootstrap sample."""
+
+    value: float
+    resampled: Doubles
+
+    def minus(self, other: "Sampled") -> "Sampled":
+        """For figures of the same items, whose samples are paired."""
+        return Sampled(self.value - other.value, self.resampled - other.resampled)
+
+    def interval(self) -> tuple[float, float]:
+        """The central 95%."""
+        low, high = np.percentile(self.resampled, [2.5, 97.5])
+        return float(low), float(high)
 
 
 @dataclass(frozen=True)
@@ -28,22 +45,21 @@ class Figure:
         return 100 * self.statistic(np.ones(len(self.items), np.int64))
 
     @cached_property
-    def resampled(self) -> Doubles:
-        """The value on bootstrap samples. The items seed the draws, so figures of the same items are paired."""
+    def sampled(self) -> Sampled:
+        """The items seed the draws, so figures of the same items are paired."""
         count = len(self.items)
-        rng = np.random.default_rng(crc32(ascii(list(self.items)).encode()))
+        rng = np.random.default_rng(crc32(ascii([tuple(map(normalise, item)) for item in self.items]).encode()))
         samples = (np.bincount(rng.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
-        return np.array([100 * self.statistic(sample) for sample in samples])
+        return Sampled(self.value, np.array([100 * self.statistic(sample) for sample in samples]))
 
     def coverage(self, is_known: Callable[[str], bool]) -> float:
         """The percentage of items whose texts are all known."""
         return 100 * sum(all(map(is_known, item)) for item in self.items) / len(self.items)
 
 
-def interval(resampled: Doubles) -> tuple[float, float]:
-    """The central 95%."""
-    low, high = np.percentile(resampled, [2.5, 97.5])
-    return float(low), float(high)
+def mean_of(figures: Sequence[Sampled]) -> Sampled:
+    values, resampled = zip(*figures, strict=True)
+    return Sampled(float(np.mean(values)), np.mean(resampled, axis=0))
 
 
 def mean(outcomes: ArrayLike, shares: ArrayLike = 1.0) -> Statistic:

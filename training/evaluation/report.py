@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
-import numpy as np
 from pydantic import BaseModel
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from training.evaluation.figures import Doubles, Figure, interval
+from phrasevec.progress import say
+from training.evaluation.figures import Figure, Sampled
 
 
 class Estimate(BaseModel):
@@ -20,9 +20,9 @@ class Estimate(BaseModel):
     high: float
 
     @classmethod
-    def around(cls, value: float, resampled: Doubles) -> Self:
-        low, high = interval(resampled)
-        return cls(value=round(value, 3), low=round(low, 3), high=round(high, 3))
+    def of(cls, sampled: Sampled) -> Self:
+        low, high = sampled.interval()
+        return cls(value=round(sampled.value, 3), low=round(low, 3), high=round(high, 3))
 
     def __str__(self) -> str:
         return f"{self.value:.1f} [{self.low:.1f},{self.high:.1f}]"
@@ -39,7 +39,7 @@ class Result(BaseModel):
     def of(cls, name: str, measure: str, figures: Mapping[str, Figure], is_known: Callable[[str], bool]) -> Self:
         """The figures are of the same items."""
         first = next(iter(figures.values()))
-        scores = {column: Estimate.around(figure.value, figure.resampled) for column, figure in figures.items()}
+        scores = {column: Estimate.of(figure.sampled) for column, figure in figures.items()}
         coverage = round(first.coverage(is_known), 3)
         return cls(name=name, measure=measure, items=len(first.items), coverage=coverage, scores=scores)
 
@@ -47,14 +47,24 @@ class Result(BaseModel):
 class Report(BaseModel):
     model: str
     results: list[Result]
+    against: str | None = None  # the model that it is compared with
+    warnings: list[str] = []
 
     def notes(self) -> list[str]:
-        return []
+        if not self.against:
+            return []
+        return [f"Against {self.against}. The difference is paired: where its interval leaves out 0, it is not chance."]
 
     def show(self, *, as_json: bool) -> None:
+        """Warnings come last, on standard error, so that they are seen even if the rest goes to a file."""
         if as_json:
-            print(self.model_dump_json(indent=1))
-            return
+            print(self.model_dump_json(indent=1), flush=True)
+        else:
+            self._print()
+        for warning in self.warnings:
+            say(f"warning: {warning}")
+
+    def _print(self) -> None:
         console = Console(markup=False, highlight=False, emoji=False)
         if not console.is_terminal:
             console.width = 1000  # one line a result, for grep
@@ -63,11 +73,6 @@ class Report(BaseModel):
             console.print(_table(self.results))
         for note in self.notes():
             console.print(note, soft_wrap=True)
-
-
-def mean_of(figures: Sequence[Figure]) -> Estimate:
-    value = float(np.mean([figure.value for figure in figures]))
-    return Estimate.around(value, np.mean([figure.resampled for figure in figures], axis=0))
 
 
 def _table(results: Sequence[Result]) -> Table:

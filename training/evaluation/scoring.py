@@ -1,7 +1,4 @@
-"""The public benchmarks by name, for any function from texts to vectors.
-
-score("ML-AN", encode, folder).value
-"""
+"""The public benchmarks by name, for any system that scores two texts."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,19 +7,19 @@ from typing import Literal, NamedTuple, TypeAlias
 from training.evaluation import benchmarks as read
 from training.evaluation import tasks
 from training.evaluation.figures import Figure
-from training.evaluation.tasks import Encode
+from training.evaluation.similarity import Similarity
 
 Split: TypeAlias = Literal["dev", "test"]
 
 
 class Benchmark(NamedTuple):
     measure: str
-    score: Callable[[Encode, Path], Figure]
+    score: Callable[[Similarity, Path], Figure]
     in_mean: bool = True
 
 
 def _rated(pairs: Callable[[Path], list[read.RatedPair]]) -> Benchmark:
-    return Benchmark("Spearman", lambda encode, folder: tasks.correlation(encode, pairs(folder)))
+    return Benchmark("Spearman", lambda similarity, folder: tasks.correlation(similarity, pairs(folder)))
 
 
 def _mitchell_lapata(kind: str) -> Benchmark:
@@ -32,21 +29,21 @@ def _mitchell_lapata(kind: str) -> Benchmark:
 def _with_splits(split: Split) -> dict[str, Benchmark]:
     part = "train" if split == "dev" else "test"  # Turney and SemEval have no dev sets
 
-    def turney_5(encode: Encode, folder: Path) -> Figure:
-        return tasks.multiple_choice(encode, read.turney(folder, part))
+    def turney_5(similarity: Similarity, folder: Path) -> Figure:
+        return tasks.multiple_choice(similarity, read.turney(folder, part))
 
-    def turney_10(encode: Encode, folder: Path) -> Figure:
-        return tasks.multiple_choice(encode, read.turney(folder, part), with_reversal=True)
+    def turney_10(similarity: Similarity, folder: Path) -> Figure:
+        return tasks.multiple_choice(similarity, read.turney(folder, part), with_reversal=True)
 
-    def semeval(encode: Encode, folder: Path) -> Figure:
-        return tasks.binary_choice(encode, read.semeval(folder, part), read.semeval(folder, "train"))
+    def semeval(similarity: Similarity, folder: Path) -> Figure:
+        return tasks.binary_choice(similarity, read.semeval(folder, part), read.semeval(folder, "train"))
 
-    def ppdb_mrr(encode: Encode, folder: Path) -> Figure:
-        pairs = tasks.answered(read.ppdb_bigrams(folder, split))
-        return tasks.reciprocal_rank(encode, pairs, read.frequent_words(folder))
+    def ppdb_mrr(similarity: Similarity, folder: Path) -> Figure:
+        pairs = read.answered(read.ppdb_bigrams(folder, split))
+        return tasks.reciprocal_rank(similarity, pairs, read.frequent_words(folder))
 
-    def turney_mrr(encode: Encode, folder: Path) -> Figure:
-        return tasks.reciprocal_rank(encode, tasks.answered(read.turney(folder, part)), read.frequent_words(folder))
+    def turney_mrr(similarity: Similarity, folder: Path) -> Figure:
+        return tasks.reciprocal_rank(similarity, read.answered(read.turney(folder, part)), read.frequent_words(folder))
 
     return {
         "PPDB-rated": _rated(lambda folder: read.rated_ppdb(folder, split)),
@@ -61,7 +58,9 @@ def _with_splits(split: Split) -> dict[str, Benchmark]:
 BENCHMARKS: dict[Split, dict[str, Benchmark]] = {
     "test": {
         **{f"ML-{short}": _mitchell_lapata(kind) for short, kind in read.MITCHELL_LAPATA_KINDS.items()},
-        "BiRD": Benchmark("Pearson", lambda encode, folder: tasks.correlation(encode, read.bird(folder), linear=True)),
+        "BiRD": Benchmark(
+            "Pearson", lambda similarity, folder: tasks.correlation(similarity, read.bird(folder), linear=True)
+        ),
         "KS14": _rated(read.kartsaklis_sadrzadeh),
         **_with_splits("test"),
     },
@@ -70,15 +69,17 @@ BENCHMARKS: dict[Split, dict[str, Benchmark]] = {
         "SimLex": _rated(read.simlex),
         "MEN": _rated(read.men),
         "jobs": Benchmark(
-            "accuracy", lambda encode, folder: tasks.nearest_shares_label(encode, read.job_titles(folder))
+            "accuracy", lambda similarity, folder: tasks.nearest_shares_label(similarity, read.job_titles(folder))
         ),
-        "joins": Benchmark("accuracy", lambda encode, folder: tasks.join_accuracy(encode, read.fuzzy_joins(folder))),
+        "joins": Benchmark(
+            "accuracy", lambda similarity, folder: tasks.join_accuracy(similarity, read.fuzzy_joins(folder))
+        ),
     },
 }
 
 
-def score(name: str, encode: Encode, folder: Path, split: Split = "test") -> Figure:
-    return BENCHMARKS[split][name].score(encode, folder)
+def score(name: str, similarity: Similarity, folder: Path, split: Split = "test") -> Figure:
+    return BENCHMARKS[split][name].score(similarity, folder)
 
 
 def upper_bounds(folder: Path) -> dict[str, Figure]:

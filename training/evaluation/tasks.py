@@ -1,41 +1,22 @@
-"""The kinds of task that benchmarks set, each scored from the cosines of any encoder.
+"""The kinds of task that benchmarks set, for any system that scores two texts. A tie never favours the answer."""
 
-A zero vector has cosine 0 with everything, and a tie never favours the right answer.
-"""
-
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from phrasevec.arrays import Bools, Floats, Ints, unit
-from training.evaluation.benchmarks import Join, Question, RatedPair
+from phrasevec.arrays import Bools, Floats, Ints
+from training.evaluation.benchmarks import Join, Question, RatedPair, answered
 from training.evaluation.figures import Figure, mean, pearson, spearman
-
-Encode: TypeAlias = Callable[[list[str]], Floats]
+from training.evaluation.similarity import Similarity
 
 TIE = 1e-6
-_QUERIES_AT_ONCE = 512
 
 
-def directions(encode: Encode, texts: Sequence[str]) -> Floats:
-    """A unit vector for each text. One that repeats is encoded once."""
-    rows: dict[str, int] = {}
-    places = [rows.setdefault(text, len(rows)) for text in texts]
-    return unit(np.asarray(encode(list(rows)), np.float32))[places]
-
-
-def pair_cosines(encode: Encode, pairs: Sequence[tuple[str, str]]) -> Floats:
-    vectors = directions(encode, [text for pair in pairs for text in pair])
-    scores: Floats = np.einsum("nd,nd->n", vectors[::2], vectors[1::2])
-    return scores
-
-
-def correlation(encode: Encode, pairs: Sequence[RatedPair], *, linear: bool = False) -> Figure:
-    """Spearman's, or Pearson's if `linear`, between cosines and ratings. Each rating is a point of its own."""
+def correlation(similarity: Similarity, pairs: Sequence[RatedPair], *, linear: bool = False) -> Figure:
+    """Spearman's, or Pearson's if `linear`, between scores and ratings. Each rating is a point of its own."""
     items, owners = _distinct(pairs)
     measure = pearson if linear else spearman
-    return Figure(items, measure(pair_cosines(encode, items)[owners], [pair.rating for pair in pairs], owners))
+    return Figure(items, measure(similarity.pairs(items)[owners], [pair.rating for pair in pairs], owners))
 
 
 def human_agreement(pairs: Sequence[RatedPair]) -> Figure:
@@ -51,24 +32,20 @@ def human_agreement(pairs: Sequence[RatedPair]) -> Figure:
     return Figure(items, lambda sample: float(np.mean([statistic(sample) for statistic in statistics])))
 
 
-def multiple_choice(encode: Encode, questions: Sequence[Question], *, with_reversal: bool = False) -> Figure:
-    """Turney's five choices, which leave out the phrase's own words; or ten, the same five for the reversed phrase."""
+def multiple_choice(similarity: Similarity, questions: Sequence[Question], *, with_reversal: bool = False) -> Figure:
+    """Turney's accuracy, among five choices or ten."""
     items = [(question.phrase, question.lines[0], *question.lines[3:]) for question in questions]
-    choices = directions(encode, [word for item in items for word in item[1:]])
-    choices = choices.reshape(len(items), -1, choices.shape[1])
-    readings = [[question.phrase for question in questions]]
-    if with_reversal:
-        readings.append([" ".join(reversed(phrase.split())) for phrase in readings[0]])
-    scores = np.hstack([np.einsum("nd,ncd->nc", directions(encode, phrases), choices) for phrases in readings])
+    pairs = [pair for question in questions for pair in question.choices(with_reversal=with_reversal)]
+    scores = similarity.pairs(pairs).reshape(len(items), -1)
     winners = scores >= scores.max(axis=1, keepdims=True) - TIE
     return Figure(items, mean(winners[:, 0] / winners.sum(axis=1)))
 
 
-def binary_choice(encode: Encode, questions: Sequence[Question], training: Sequence[Question]) -> Figure:
-    """SemEval's accuracy. The cosine threshold is the whole percentile, from 20 to 80, that suits `training` best."""
+def binary_choice(similarity: Similarity, questions: Sequence[Question], training: Sequence[Question]) -> Figure:
+    """SemEval's accuracy. The threshold is the whole percentile, from 20 to 80, that suits `training` best."""
 
     def scored(some: Sequence[Question]) -> tuple[Floats, Bools]:
-        return pair_cosines(encode, answered(some)), np.array([question.lines[1] == "1" for question in some])
+        return similarity.pairs(answered(some)), np.array([question.lines[1] == "1" for question in some])
 
     scores, similar = scored(training)
     thresholds = np.percentile(scores, np.arange(20, 81))
@@ -78,13 +55,16 @@ def binary_choice(encode: Encode, questions: Sequence[Question], training: Seque
 
 
 def answer_ranks(
-    encode: Encode, pairs: Sequence[tuple[str, str]], candidates: Sequence[str], also_right: Mapping[str, set[str]]
+    similarity: Similarity,
+    pairs: Sequence[tuple[str, str]],
+    candidates: Sequence[str],
+    also_right: Mapping[str, set[str]],
 ) -> Ints:
     """The rank of each pair's second text as a neighbour of its first. Candidates that are also right do not count."""
-    queries, answers = directions(encode, [query for query, _ in pairs]), pair_cosines(encode, pairs)
+    answers = similarity.pairs(pairs)
     columns = {candidate: column for column, candidate in enumerate(dict.fromkeys(candidates))}
     ranks = np.ones(len(pairs), np.int64)
-    for rows, scores in score_blocks(queries, directions(encode, list(columns))):
+    for rows, scores in similarity.blocks([query for query, _ in pairs], list(columns)):
         for row, rivals in zip(rows, scores, strict=True):
             query, answer = pairs[row]
             rivals[[columns[text] for text in (answer, *also_right.get(query, ())) if text in columns]] = -np.inf
@@ -92,41 +72,29 @@ def answer_ranks(
     return ranks
 
 
-def reciprocal_rank(encode: Encode, pairs: Sequence[tuple[str, str]], candidates: Sequence[str]) -> Figure:
-    return Figure(pairs, mean(1 / answer_ranks(encode, pairs, candidates, {})))
+def reciprocal_rank(similarity: Similarity, pairs: Sequence[tuple[str, str]], candidates: Sequence[str]) -> Figure:
+    return Figure(pairs, mean(1 / answer_ranks(similarity, pairs, candidates, {})))
 
 
-def nearest_shares_label(encode: Encode, labels: Mapping[str, set[str]]) -> Figure:
+def nearest_shares_label(similarity: Similarity, labels: Mapping[str, set[str]]) -> Figure:
     """How often a text's nearest other text has one of its labels."""
     texts, nearest = list(labels), []
-    vectors = directions(encode, texts)
-    for rows, scores in score_blocks(vectors, vectors):
+    for rows, scores in similarity.blocks(texts, texts):
         scores[np.arange(len(rows)), rows] = -np.inf
         nearest += scores.argmax(axis=1).tolist()
     right = np.array([not labels[text].isdisjoint(labels[texts[i]]) for text, i in zip(texts, nearest, strict=True)])
     return Figure([(text,) for text in texts], mean(right))
 
 
-def join_accuracy(encode: Encode, joins: Sequence[Join]) -> Figure:
+def join_accuracy(similarity: Similarity, joins: Sequence[Join]) -> Figure:
     """How often the nearest reference name is the right one. Each join counts the same, whatever its size."""
     items, right, shares = [], [], []
     for reference, queries, answers in joins:
-        blocks = score_blocks(directions(encode, queries), directions(encode, reference))
+        blocks = similarity.blocks(queries, reference)
         right.append(np.concatenate([scores.argmax(axis=1) for _, scores in blocks]) == answers)
         shares.append(np.full(len(queries), 1 / len(queries)))
         items += [(query, reference[answer]) for query, answer in zip(queries, answers, strict=True)]
     return Figure(items, mean(np.concatenate(right), np.concatenate(shares)))
-
-
-def answered(questions: Sequence[Question]) -> list[tuple[str, str]]:
-    return [(question.phrase, question.lines[0]) for question in questions]
-
-
-def score_blocks(queries: Floats, candidates: Floats) -> Iterator[tuple[Ints, Floats]]:
-    """Some rows of the queries at a time, and their scores for every candidate."""
-    for start in range(0, len(queries), _QUERIES_AT_ONCE):
-        rows = np.arange(start, min(start + _QUERIES_AT_ONCE, len(queries)))
-        yield rows, queries[rows] @ candidates.T
 
 
 def _distinct(pairs: Sequence[RatedPair]) -> tuple[list[tuple[str, str]], Ints]:

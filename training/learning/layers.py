@@ -60,6 +60,11 @@ def normalise(inputs: Floats) -> tuple[Floats, Backprop]:
     return outputs, backprop
 
 
+def softplus(scores: Floats) -> Floats:
+    result: Floats = np.maximum(scores, 0) + np.log1p(np.exp(-np.abs(scores)))
+    return result
+
+
 def softmax(scores: Floats) -> Floats:
     weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
     shares: Floats = weights / weights.sum(axis=-1, keepdims=True)

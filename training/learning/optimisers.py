@@ -29,7 +29,8 @@ class Sgd:
     def step(self, rate: float, count: int) -> None:
         for param in self._params:
             for rows, gradient in _pieces(param):
-                param.value[rows] -= rate * param.pace * (gradient + (self._penalty + param.decay) * param.value[rows])
+                pull = (self._penalty + param.decay) * param.value[rows]
+                param.value[rows] -= param.rate(rate, rows) * (gradient + pull)
 
 
 class Adam:
@@ -51,9 +52,9 @@ class Adam:
                 change = np.sqrt(square)
                 change += 1e-9
                 np.divide(mean, change, out=change)
-                change *= rate * param.pace * correction
+                change *= param.rate(rate * correction, rows)
                 if param.decay:
-                    change += rate * param.pace * param.decay * value
+                    change += param.rate(rate * param.decay, rows) * value
                 value -= change
                 param.value[rows], means[rows], squares[rows] = value, mean, square
 

@@ -28,10 +28,13 @@ def distinct(rows: Ints, count: int) -> tuple[Ints, Ints]:
 @dataclass(eq=False)
 class Param:
     value: Floats
-    pace: float = 1.0  # multiplies the learning rate
+    rate_factor: float | Floats = 1.0  # multiplies the learning rate; a column gives each row its own
     decay: float = 0.0  # pulls the value towards zero, apart from any loss
     _dense: Floats | None = None
     _sparse: list[tuple[Ints, Floats]] = field(default_factory=list)
+
+    def rate(self, base: float, rows: Ints | slice) -> float | Floats:
+        return base * (self.rate_factor[rows] if isinstance(self.rate_factor, np.ndarray) else self.rate_factor)
 
     def add(self, gradient: Floats) -> None:
         self._dense = gradient if self._dense is None else self._dense + gradient
@@ -57,9 +60,11 @@ class Param:
         return slice(None), dense
 
 
-def zeros(*shape: int, pace: float = 1.0, decay: float = 0.0) -> Param:
-    return Param(np.zeros(shape, np.float32), pace, decay)
+def zeros(*shape: int, rate_factor: float = 1.0, decay: float = 0.0) -> Param:
+    return Param(np.zeros(shape, np.float32), rate_factor, decay)
 
 
-def gaussian(rng: np.random.Generator, deviation: float, *shape: int, pace: float = 1.0, decay: float = 0.0) -> Param:
-    return Param(rng.standard_normal(shape, np.float32) * np.float32(deviation), pace, decay)
+def gaussian(
+    rng: np.random.Generator, deviation: float, *shape: int, rate_factor: float = 1.0, decay: float = 0.0
+) -> Param:
+    return Param(rng.standard_normal(shape, np.float32) * np.float32(deviation), rate_factor, decay)

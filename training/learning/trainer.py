@@ -24,7 +24,7 @@ class Objective(Protocol):
         """The number of examples."""
 
     def __call__(self, batch: Ints, rng: np.random.Generator) -> float:
-        """The weighted mean loss of some examples. Its gradient is left on the weights."""
+        """The mean loss of some examples. Its gradient is left on the weights."""
 
 
 class Schedule(Section):
@@ -50,10 +50,12 @@ def fit(
     objectives: Sequence[Objective],
     schedule: Schedule,
     checkpoint: Path | None = None,
+    weights: Sequence[float] | None = None,
 ) -> list[float]:
     """Fit `params`, and return each epoch's mean loss.
 
     An epoch is one pass over the first objective; each step takes a batch from every one.
+    `weights` are those that the objectives give their gradients, and go only into the loss that is reported.
     A run that is killed goes on from `checkpoint`, and ends with the weights it would have had.
     """
     optimiser: Optimiser = (Adam if schedule.optimiser == "adam" else Sgd)(params, schedule.penalty)
@@ -68,8 +70,8 @@ def fit(
         following = [_batches(len(objective), schedule.batch, steps, rng) for objective in others]
         total = 0.0
         for step, batches in enumerate(zip(leading, *following, strict=True), epoch * steps):
-            loss = sum(objective(batch, rng) for objective, batch in zip(objectives, batches, strict=True))
-            total += loss * len(batches[0])
+            parts = [objective(batch, rng) for objective, batch in zip(objectives, batches, strict=True)]
+            total += float(np.dot(parts, weights or np.ones(len(parts)))) * len(batches[0])
             optimiser.step(schedule.rate_at(epoch, step / (epochs * steps)), step + 1)
         losses.append(total / len(leader) + _penalty(params, schedule.penalty))
         if not math.isfinite(losses[-1]):

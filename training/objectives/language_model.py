@@ -1,88 +1,79 @@
 """Skip-gram for phrases: the composed vector predicts the words around it. Losses are nats a context word."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
 from phrasevec.arrays import Floats, Ints, offsets_of, ranges
-from training.composers.base import Encoder
-from training.fct.huffman import HuffmanCodes
-from training.fct.windows import Windows
-from training.learning.param import Param, distinct, scatter
+from training.learning.layers import softplus
+from training.learning.param import Param, distinct, scatter, zeros
+from training.objectives.base import Contexts, Loss
+from training.objectives.huffman import HuffmanCodes, huffman_codes
 
 _SHARED_NOISE = 128
 
 
-@dataclass
-class NoiseContrast:
+class NoiseContrast(Loss[Contexts]):
     """NCE. Each bias stands for the word's own less log(k q(w)), so that it starts where skip-gram left off.
 
     A batch shares its noise words, each weighted to count as `negatives` draws a context word.
     """
 
-    encode: Encoder
-    windows: Windows
-    outputs: Param  # a row for each word
-    biases: Param
-    counts: Ints  # of each word in the corpus
-    negatives: int
+    def new_params(self) -> list[Param]:
+        outputs, biases = _output_weights(self.encode.words)
+        return [outputs if (start := self.examples.outputs) is None else Param(start.copy(), rate_factor=2), biases]
 
-    def __post_init__(self) -> None:
-        noise = np.cumsum(self.counts**0.75)
-        self._noise = noise / noise[-1]
-
-    def __len__(self) -> int:
-        return len(self.windows.phrases)
+    @cached_property
+    def _noise(self) -> Floats:
+        cumulative = np.cumsum(self.examples.counts**0.75)
+        shares: Floats = cumulative / cumulative[-1]
+        return shares
 
     def __call__(self, batch: Ints, rng: np.random.Generator) -> float:
-        composed, finish = self.encode(self.windows.phrases.select(batch))
-        owners, contexts = self.windows.around(batch)
+        outputs, biases = self.params
+        composed, finish = self.encode(self.examples.phrases.select(batch))
+        owners, contexts = self.examples.windows.around(batch)
         yes = np.ones(len(contexts), np.int8)
-        loss, d_composed = _decide(composed, owners, contexts, yes, self.outputs, self.biases, len(contexts))
+        loss, d_composed = _decide(composed, owners, contexts, yes, outputs, biases, len(contexts))
 
         noise = self._noise.searchsorted(rng.random(_SHARED_NOISE))
-        rivals = self.outputs.value[noise]
-        scores = composed @ rivals.T + self.biases.value[noise, 0]
-        draws = np.bincount(owners, minlength=len(batch))[:, None] * self.negatives
+        rivals = outputs.value[noise]
+        scores = composed @ rivals.T + biases.value[noise, 0]
+        draws = np.bincount(owners, minlength=len(batch))[:, None] * self.examples.negatives
         weights = (draws / (_SHARED_NOISE * len(contexts))).astype(scores.dtype)
         d_scores = weights * expit(scores)
-        self.outputs.add_rows(noise, d_scores.T @ composed)
-        self.biases.add_rows(noise, d_scores.sum(axis=0)[:, None])
+        outputs.add_rows(noise, d_scores.T @ composed)
+        biases.add_rows(noise, d_scores.sum(axis=0)[:, None])
         finish(d_composed + d_scores @ rivals)
         return loss + float((weights * softplus(scores)).sum())
 
 
-@dataclass
-class HierarchicalSoftmax:
-    """A word's probability is the product of the turns on its path down a Huffman tree."""
+class HierarchicalSoftmax(Loss[Contexts]):
+    """A word's probability is the product of the turns on its path down a Huffman tree. Each fork has an output row."""
 
-    encode: Encoder
-    windows: Windows
-    outputs: Param  # a row for each fork of the tree
-    biases: Param
-    codes: HuffmanCodes
+    def new_params(self) -> list[Param]:
+        return _output_weights(self.encode.words)
 
-    def __len__(self) -> int:
-        return len(self.windows.phrases)
+    @cached_property
+    def _codes(self) -> HuffmanCodes:
+        return huffman_codes(self.examples.counts)
 
     def __call__(self, batch: Ints, rng: np.random.Generator) -> float:
-        composed, finish = self.encode(self.windows.phrases.select(batch))
-        owners, contexts = self.windows.around(batch)
-        lengths = self.codes.lengths[contexts]
-        path = ranges(self.codes.starts[contexts], lengths)
-        forks, turns = self.codes.forks[path], self.codes.turns[path]
-        loss, d_composed = _decide(
-            composed, owners.repeat(lengths), forks, turns, self.outputs, self.biases, len(contexts)
-        )
+        outputs, biases = self.params
+        composed, finish = self.encode(self.examples.phrases.select(batch))
+        owners, contexts = self.examples.windows.around(batch)
+        lengths = self._codes.lengths[contexts]
+        path = ranges(self._codes.starts[contexts], lengths)
+        forks, turns = self._codes.forks[path], self._codes.turns[path]
+        loss, d_composed = _decide(composed, owners.repeat(lengths), forks, turns, outputs, biases, len(contexts))
         finish(d_composed)
         return loss
 
 
-def softplus(scores: Floats) -> Floats:
-    result: Floats = np.maximum(scores, 0) + np.log1p(np.exp(-np.abs(scores)))
-    return result
+def _output_weights(words: Param) -> list[Param]:
+    return [zeros(*words.value.shape, rate_factor=5), zeros(len(words.value), 1, rate_factor=2)]
 
 
 def _decide(

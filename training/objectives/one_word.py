@@ -1,39 +1,26 @@
 """A phrase should pick the one word that means it out of the common words, its own among them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from phrasevec.arrays import Ints, unit
-from phrasevec.text.forest import Forest
-from training.composers.base import Encoder
+from phrasevec.arrays import Floats, Ints, unit
 from training.learning.layers import cross_entropy, normalise
+from training.objectives.base import Loss, PhrasePairs
 
-_COMMON_WORDS = 10_000
 _SAMPLED_RIVALS = 1000
+_SHARE = 0.25  # of each batch: there are few examples, and they are soon learned by heart
 
 
-@dataclass
-class OneWord:
-    encode: Encoder
-    phrases: Forest
-    answers: Ints  # a word id for each phrase
-    weight: float = 1.0
-    temperature: float = 0.05
-    share: float = 0.25  # of each batch: there are few examples, and they are soon learned by heart
-
-    def __len__(self) -> int:
-        return len(self.phrases)
+class OneWord(Loss[PhrasePairs]):
+    default_temperature = 0.05
 
     def __call__(self, batch: Ints, rng: np.random.Generator) -> float:
-        batch = batch[: max(1, round(self.share * len(batch)))]
-        phrases, table = self.phrases.select(batch), self.encode.words.value
-        sampled = rng.integers(min(_COMMON_WORDS, len(table)), size=_SAMPLED_RIVALS)
-        words, places = np.unique(np.concatenate([self.answers[batch], phrases.words, sampled]), return_inverse=True)
-        composed, finish = self.encode(phrases)
+        batch = batch[: max(1, round(_SHARE * len(batch)))]
+        asked, answers = map(self.examples.phrases.select, self.examples.pairs[batch].T)
+        rivals = self.examples.phrases.select(rng.choice(self.examples.rivals, _SAMPLED_RIVALS))
+        words, places = np.unique(np.concatenate([answers.words, asked.words, rivals.words]), return_inverse=True)
+        composed, finish = self.encode(asked)
         directions, back_normalise = normalise(composed)
-        choices = unit(table[words]) / self.temperature  # held still: only the phrase moves
+        choices: Floats = unit(self.encode.words.value[words]) / self.temperature  # held still: only the phrase moves
         loss, d_scores = cross_entropy(directions @ choices.T, places[: len(batch)])
-        scale = self.weight / len(batch)
-        finish(back_normalise(scale * d_scores @ choices))
-        return scale * loss
+        finish(back_normalise(d_scores / np.float32(len(batch)) @ choices))
+        return loss / len(batch)

@@ -1,28 +1,36 @@
-"""1 - cosine between a composed phrase and a given vector."""
+"""A composed phrase should come near a given vector."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from phrasevec.arrays import Floats, Ints
-from phrasevec.text.forest import Forest
-from training.composers.base import Encoder
 from training.learning.layers import normalise
+from training.objectives.base import Loss, Targets
 
 
-@dataclass
-class CosineToTargets:
-    encode: Encoder
-    phrases: Forest
-    targets: Floats  # unit vectors
-    weight: float = 1.0
+class SquaredError(Loss[Targets]):
+    """The thesis's loss, |p - t|^2 / 2. Weighing a phrase by its count is the same as repeating it, and quicker."""
 
-    def __len__(self) -> int:
-        return len(self.phrases)
+    @cached_property
+    def _weights(self) -> Floats:
+        weights: Floats = self.examples.counts / self.examples.counts.mean()
+        return weights
 
     def __call__(self, batch: Ints, rng: np.random.Generator) -> float:
-        composed, finish = self.encode(self.phrases.select(batch))
+        composed, finish = self.encode(self.examples.phrases.select(batch))
+        errors = composed - self.examples.vectors[batch]
+        d_composed = errors * (self._weights[batch, None] / len(batch))
+        finish(d_composed)
+        return float(np.vdot(d_composed, errors)) / 2
+
+
+class CosineDistance(Loss[Targets]):
+    """1 - cosine."""
+
+    def __call__(self, batch: Ints, rng: np.random.Generator) -> float:
+        composed, finish = self.encode(self.examples.phrases.select(batch))
         directions, back_normalise = normalise(composed)
-        scale = self.weight / len(batch)
-        finish(back_normalise(-scale * self.targets[batch]))
-        return self.weight - scale * float(np.vdot(directions, self.targets[batch]))
+        targets = self.examples.vectors[batch]
+        finish(back_normalise(-targets / np.float32(len(batch))))
+        return 1 - float(np.vdot(directions, targets)) / len(batch)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -25,12 +24,6 @@ _UNKNOWN_SHARE = 0.05  # of words that lose their id in training, as unknown wor
 class ParserSettings(Schedule):
     width: int = 48
     depth: int = 2
-
-
-class Accuracy(NamedTuple):
-    tags: float
-    heads: float
-    heads_and_relations: float
 
 
 def gold_forest(trees: Sequence[Tree], words: Ints, description: Description) -> Forest:
@@ -72,53 +65,30 @@ class ParserObjective:
 
 
 def fit_parser(
-    trees: Sequence[Tree],
-    vocabulary: Vocabulary,
-    description: Description,
-    settings: ParserSettings,
-    checkpoint: Path | None = None,
+    checkpoint: Path, trees: Sequence[Tree], vocabulary: Vocabulary, description: Description, settings: ParserSettings
 ) -> bytes:
+    """Fit on all but the last fiftieth of the fragments, and measure on those of it whose words are new."""
+    split = len(trees) - len(trees) // 50
     forms: dict[str, int] = {}
-    words = np.array([forms.setdefault(word, len(forms)) for tree in trees for word in tree.words])
+    words = np.array([forms.setdefault(word, len(forms)) for tree in trees[:split] for word in tree.words])
     sizes = vocabulary.dim, len(description.tags), len(description.relations), settings.width, settings.depth
     network = ParserNetwork(*sizes, np.random.default_rng(settings.seed))
-    objective = ParserObjective(network, gold_forest(trees, words, description), list(forms), vocabulary)
+    objective = ParserObjective(network, gold_forest(trees[:split], words, description), list(forms), vocabulary)
     fit("parser", network.params, [objective], settings, checkpoint)
-    return export_parser(network, description.relations.index("root"))
-
-
-def parse_all(parser: Parser, vocabulary: Vocabulary, phrases: Sequence[Sequence[str]]) -> Forest:
-    parts = []
-    for start in range(0, len(phrases), 512):
-        part = phrases[start : start + 512]
-        forms = [word for phrase in part for word in phrase]
-        words = vocabulary.read(forms, vocabulary.ids(forms))
-        parts.append(parser.parse(Layout([len(phrase) for phrase in part]), words, words.vectors()))
-    layout = Layout([len(phrase) for phrase in phrases])
-    columns = [(part.words, part.tags, part.heads - part.layout.starts, part.relations) for part in parts]
-    words, tags, heads, relations = np.concatenate(columns, axis=1)
-    return Forest(layout, words, tags, heads + layout.starts, relations)
-
-
-def accuracy(parser: Parser, vocabulary: Vocabulary, description: Description, trees: Sequence[Tree]) -> Accuracy:
-    found = parse_all(parser, vocabulary, [tree.words for tree in trees])
-    gold = gold_forest(trees, found.words, description)
-    heads = found.heads == gold.heads
-    right = found.tags == gold.tags, heads, heads & (found.relations == gold.relations)
-    return Accuracy(*(float(words.mean()) for words in right))
-
-
-def fit_and_report(
-    trees: Sequence[Tree],
-    vocabulary: Vocabulary,
-    description: Description,
-    settings: ParserSettings,
-    checkpoint: Path | None = None,
-) -> bytes:
-    """Fit on all but the last fiftieth of the fragments, and measure on that."""
-    split = len(trees) - len(trees) // 50
-    graph = fit_parser(trees[:split], vocabulary, description, settings, checkpoint)
-    if unseen := trees[split:]:
-        tags, heads, both = accuracy(Parser(graph, vocabulary), vocabulary, description, unseen)
+    graph = export_parser(network, description.relations.index("root"))
+    seen = {tree.words for tree in trees[:split]}
+    if unseen := list({tree.words: tree for tree in trees[split:] if tree.words not in seen}.values()):
+        tags, heads, both = _accuracy(Parser(graph, vocabulary), vocabulary, description, unseen)
         say(f"parser on {len(unseen):,} unseen fragments: tags {tags:.1%}, heads {heads:.1%}, labelled {both:.1%}")
     return graph
+
+
+def _accuracy(parser: Parser, vocabulary: Vocabulary, description: Description, trees: Sequence[Tree]) -> list[float]:
+    """The share of words with the right tag, the right head, and the right head and relation."""
+    forms = [word for tree in trees for word in tree.words]
+    gold, words = gold_forest(trees, vocabulary.ids(forms), description), vocabulary.read(forms, vocabulary.ids(forms))
+    found = parser.parse(gold.layout, words, words.vectors())
+    heads = found.heads == gold.heads
+    return [
+        float(right.mean()) for right in (found.tags == gold.tags, heads, heads & (found.relations == gold.relations))
+    ]

@@ -35,7 +35,7 @@ class Readings(NamedTuple):
 class ParserNetwork:
     def __init__(self, dim: int, tags: int, relations: int, width: int, depth: int, rng: np.random.Generator) -> None:
         self.readings = Readings(tag=tags)
-        self.projection = gaussian(rng, 0.3, dim, width, pace=2)
+        self.projection = gaussian(rng, 0.3, dim, width, rate_factor=2)
         self.embeddings = gaussian(rng, 0.05, TABLE_ROWS, width)
         self.layers = [(gaussian(rng, (3 * width) ** -0.5, 3 * width, width), zeros(width)) for _ in range(depth)]
         self.reader = gaussian(rng, 0.5 * width**-0.5, width, sum(self.readings)), zeros(sum(self.readings))

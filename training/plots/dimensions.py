@@ -13,8 +13,9 @@ from phrasevec.tables.cells import NUMBER, positions, to_number
 from phrasevec.tables.rows import Dialect, TableError
 from phrasevec.tables.table import read_table
 from phrasevec.text.tokeniser import normalise
-from training.evaluation.evaluating import evaluate_benchmarks
+from training.evaluation.evaluating import Evaluation
 from training.evaluation.scoring import Split
+from training.evaluation.served import Scoring
 from training.plots.drawing import panels
 
 _MARKERS = "os^Dv<>"
@@ -46,7 +47,8 @@ def read_points(path: Path, dialect: Dialect) -> Iterator[Point]:
 
 def measure_points(model: Path, benchmarks: Path, split: Split, only: Sequence[str]) -> Iterator[Point]:
     embedder = Embedder.load(model)
-    for result in evaluate_benchmarks(embedder, list(embedder.composers), benchmarks, split, only).results:
+    evaluation = Evaluation(embedder, {name: Scoring().served(embedder, name) for name in embedder.composers})
+    for result in evaluation.on_benchmarks(benchmarks, split, only).results:
         for composer, estimate in result.scores.items():
             yield Point(embedder.dim, composer, result.name, estimate.value)
 

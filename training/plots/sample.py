@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
+from phrasevec.embedder import Embedder
 from phrasevec.errors import UserError, excerpt
 from phrasevec.model.contents import ModelContents
 from phrasevec.model.manifest import ComposerSpec
 from phrasevec.text.forest import Forest
-from phrasevec.text.parser import Parser
-from training.evaluation.served import words_of
-from training.parser.fitting import parse_all
+from training.corpus.forests import parse_phrases
 
 _MOST_PHRASES = 10_000
 
@@ -24,7 +23,7 @@ def choose_composer(model: ModelContents, name: str | None, suits: Callable[[Com
 
 
 def parsed_lexicon(model: ModelContents) -> Forest:
-    phrases = [words_of(text, model.description) for text in model.lexicon if " " in text][:_MOST_PHRASES]
+    phrases = [text for text in model.lexicon if " " in text][:_MOST_PHRASES]
     if not phrases:
         raise UserError("the model's lexicon has no phrases to draw from")
-    return parse_all(Parser(model.parser, model.vocabulary), model.vocabulary, phrases)
+    return parse_phrases(Embedder(model), phrases)

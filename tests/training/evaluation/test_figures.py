@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from training.evaluation.figures import Figure, interval, mean, pearson, spearman
+from training.evaluation.figures import Figure, mean, pearson, spearman
 
 
 def items(count):
@@ -30,7 +30,7 @@ def test_a_constant_correlates_with_nothing(measure):
 def test_the_interval_of_an_accuracy_is_the_binomial_one():
     figure = Figure(items(400), mean(np.arange(400) < 200))
     assert figure.value == 50
-    assert interval(figure.resampled) == pytest.approx((50 - 1.96 * 2.5, 50 + 1.96 * 2.5), abs=0.6)
+    assert figure.sampled.interval() == pytest.approx((50 - 1.96 * 2.5, 50 + 1.96 * 2.5), abs=0.6)
 
 
 def test_repeating_every_rating_does_not_narrow_the_interval():
@@ -38,13 +38,13 @@ def test_repeating_every_rating_does_not_narrow_the_interval():
     once, tenfold = (
         Figure(items(30), spearman(x[rows], y[rows], rows)) for rows in (np.arange(30), np.arange(300) % 30)
     )
-    assert tenfold.resampled == pytest.approx(once.resampled)
+    assert tenfold.sampled.resampled == pytest.approx(once.sampled.resampled)
 
 
 def test_figures_of_the_same_items_are_paired():
     outcomes = np.random.default_rng(0).random(50)
     before, after = (Figure(items(50), mean(outcomes + gain)) for gain in (0, 0.01))
-    assert interval(after.resampled - before.resampled) == pytest.approx((1, 1))
+    assert after.sampled.minus(before.sampled).interval() == pytest.approx((1, 1))
 
 
 def test_coverage_counts_the_items_that_are_wholly_known():

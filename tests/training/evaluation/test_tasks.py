@@ -7,16 +7,17 @@ from scipy import stats
 from training.evaluation import tasks
 from training.evaluation.benchmarks import Join, Question, RatedPair
 from training.evaluation.own_pairs import score_pairs
+from training.evaluation.similarity import VectorSimilarity
 from training.pairs import Pairs
 
 
-def first_word(texts):
+def directions(texts):
     angles = np.radians([float(text.split()[0]) for text in texts])
     return 3 * np.stack([np.cos(angles), np.sin(angles)], axis=1)
 
 
-def blind_to_order(texts):
-    return np.array([first_word(text.split()).sum(axis=0) for text in texts])
+first_word = VectorSimilarity(directions)
+blind_to_order = VectorSimilarity(lambda texts: np.array([directions(text.split()).sum(axis=0) for text in texts]))
 
 
 def question(phrase, *lines):
@@ -51,9 +52,7 @@ def test_turney_leaves_out_the_phrases_own_words_and_order_blindness_scores_half
 
 
 def test_ties_never_favour_the_answer():
-    def nothing(texts):
-        return np.zeros((len(texts), 2))
-
+    nothing = VectorSimilarity(lambda texts: np.zeros((len(texts), 2)))
     assert tasks.multiple_choice(nothing, [question("a b", *"cabdefg")]).value == pytest.approx(20)
     assert tasks.reciprocal_rank(nothing, [("a", "b")], list("bcde")).value == 25
 

@@ -1,0 +1,163 @@
+"""From a user's files to a served model, with the real command."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from phrasevec.embedder import Embedder
+from tests import treebank
+from tests.building import build, build_command
+from tests.servers import running
+from training.__main__ import main
+
+QUICK = "parser = { epochs = 1, least_steps = 30, batch = 64, width = 16 }\n"
+MINIMAL = f'method = "corpus"\nname = "mine"\n{QUICK}'
+WORDS = sorted({word[0] for sentence in treebank.sentences(400) for word in sentence})
+
+
+def write(path, lines):
+    path.write_text("".join(f"{line}\n" for line in lines))
+    return path
+
+
+def composer(kind, *objectives, name=None, **settings):
+    step = ", ".join(f"{key} = {json.dumps(value)}" for key, value in {"objectives": objectives, **settings}.items())
+    return f'[[composers]]\nname = "{name or kind}"\nkind = "{kind}"\nsteps = [{{ {step} }}]'
+
+
+@pytest.fixture
+def run(tmp_path, toy_corpus, monkeypatch, capsys):
+    """The command in this process, which spares its imports. Returns what it printed, or its error."""
+
+    def command(recipe, *flags, corpus=toy_corpus):
+        flags = "--recipe", write(tmp_path / "recipe.toml", recipe), *(["--corpus", corpus] if corpus else []), *flags
+        monkeypatch.setattr(sys, "argv", build_command(*flags, folder=tmp_path)[2:])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code or capsys.readouterr()
+
+    return command
+
+
+def test_a_tiny_model_is_served(tiny_model):
+    with running("--model", tiny_model) as server:
+        for name in ("dependency", "fct", "add"):
+            candidates = ["tame cats", "annual tax", "fresh soup", "fast train"]
+            near, *far = server.post("/similarity", source="wild dog", candidates=candidates, composer=name)["scores"]
+            assert near > max(far) + 0.3
+        (result,) = server.post("/compose", phrases=["the wild dog bites zebras"], explain=True)["results"]
+        assert result["unknown"] == ["zebras"]
+        assert [(token["head"], token["relation"]) for token in result["tokens"][:2]] == [(3, "det"), (3, "amod")]
+        (found,) = server.post("/nearest", queries=["hot soup"], k=3)["results"]
+        food = " ".join(treebank.TOPICS["food"]).split()
+        assert all(neighbour["text"].split()[0].removesuffix("s") in food for neighbour in found["neighbors"])
+
+
+def test_a_killed_build_leaves_no_model_and_goes_on_to_the_same_one(tiny_model, toy_corpus, tmp_path):
+    flags = "--recipe", treebank.RECIPE, "--corpus", toy_corpus
+    with subprocess.Popen(build_command(*flags, folder=tmp_path), stderr=subprocess.PIPE, text=True) as process:
+        assert any(line.startswith("dependency step 1: done") for line in process.stderr)
+        process.kill()
+    assert not (tmp_path / "model").exists()
+    finished = build(*flags, "--workers", 2, folder=tmp_path)
+    assert "dependency step 1: already done" in finished.stderr
+    assert "parser: done" in finished.stderr
+    assert (tmp_path / "model/manifest.json").read_bytes() == (tiny_model / "manifest.json").read_bytes()
+
+
+def test_the_thesis_recipe_scores_its_baselines_and_serves_its_matrices(run, tmp_path):
+    nouns = [(topic, noun) for topic, words in treebank.TOPICS.items() for noun in words[0].split()[:3]]
+    rows = (f"the {a};a {b};{int(one == other)},5" for one, a in nouns for other, b in nouns if a < b)
+    printed = run(['extends = "thesis"', QUICK], "--test", write(tmp_path / "rated.csv", rows), "--json")
+    scores = {name: found["value"] for name, found in json.loads(printed.out)["results"][0]["scores"].items()}
+    served, others = {"dependency", "add", "rnn", "fulladd"}, {"weighted-add", "dilation", "lexfunc", "fulllex"}
+    assert scores.keys() == served | others | {"mult", "corpus"}
+    assert min(scores[name] for name in served | others) > 50
+    assert Embedder.load(tmp_path / "model").composers.keys() == served
+
+
+def test_the_fct_recipe_learns_from_the_users_pairs_in_a_language_with_its_own_labels(run, tmp_path):
+    def spell(text):
+        return "".join(letter if letter == " " else chr(0x4E00 + ord(letter)) for letter in text)
+
+    corpus = write(
+        tmp_path / "other.conllu", [treebank.conllu(200, spell=spell, label=lambda x: x[::-1], spaces=False)]
+    )
+    pairs = [tuple(map(spell, pair)) for pair in treebank.PARAPHRASES]
+    file = write(tmp_path / "pairs.tsv", map("\t".join, pairs))
+    small = "skipgram = { least_tokens = 30_000 }\nwindows = { most = 300 }"
+    printed = run(['extends = "fct"', QUICK, small], "--pairs", file, corpus=corpus)
+    assert "callers of the model must send tokens" in printed.err
+    assert "fct step 2: done" in printed.err
+    model = Embedder.load(tmp_path / "model")
+    assert list(model.composers) == ["fct", "add", "wsum", "tag-rnn", "rae"]
+    assert not model.description.splits_text
+    assert {"NUON", "TED"} <= set(model.description.tags)
+    assert "TED" in model.description.function_tags
+    assert {"root", "doma"} <= set(model.description.relations)
+
+
+@pytest.mark.parametrize("objective", ["ranking", "binary", "choice"])
+def test_each_task_teaches_what_random_vectors_cannot_know(run, tmp_path, objective):
+    rng = np.random.default_rng(0)
+    vectors = write(tmp_path / "glove.txt", (" ".join([word, *map(str, rng.normal(0, 9, 24))]) for word in WORDS))
+    cases = [(*pair, treebank.PARAPHRASES[i - 3][1]) for i, pair in enumerate(treebank.PARAPHRASES)]
+    flag, lines = {
+        "ranking": ("--pairs", [f"{phrase},{answer}" for phrase, answer, _ in cases]),
+        "binary": ("--pairs", [f"{phrase},{answer},7\n{phrase},{wrong},1" for phrase, answer, wrong in cases]),
+        "choice": ("--choices", ["Phrase,Answer,Wrong,Notes", *(",".join([*case, case[1]]) for case in cases)]),
+    }[objective]
+    recipe = [MINIMAL, composer("fct", objective, "hierarchical", epochs=4, rate=0.02, word_pace=1)]
+    printed = run(recipe, "--vectors", vectors, flag, write(tmp_path / "examples.csv", lines))
+    assert "cover 100.0% of the corpus's tokens" in printed.err
+    model = Embedder.load(tmp_path / "model")
+    phrases, answers, wrong = (model.embed(texts) for texts in zip(*cases, strict=True))
+    assert np.mean((phrases * (answers - wrong)).sum(axis=1) > 0) > 0.9
+
+
+def test_the_thesis_keeps_the_users_vectors(run, tiny_model, tmp_path):
+    turned = Embedder.load(tiny_model).embed(WORDS) @ np.random.default_rng(0).standard_normal((16, 20))
+    lines = (" ".join([word, *map(str, row)]) for word, row in zip(WORDS, turned, strict=True))
+    step = composer("dependency", "targets", epochs=8, rate=0.02).replace("steps", 'start = "thesis"\nsteps')
+    run([MINIMAL, step], "--vectors", write(tmp_path / "glove.txt", lines))
+    model = Embedder.load(tmp_path / "model")
+    assert np.corrcoef(model.embed(WORDS).ravel(), turned.ravel())[0, 1] > 0.999
+    phrase, dog, tax = model.embed(["wild cat", "dog", "tax"])
+    assert phrase @ dog > phrase @ tax + 0.5
+
+
+@pytest.mark.parametrize(
+    ("recipe", "message"),
+    [
+        (["method = "], "is not valid TOML"),
+        (['extends = "other"'], "extends must be one of thesis, fct"),
+        (['extends = "fct"', "words = { dims = 3 }"], "words.dims: no such setting"),
+        ([MINIMAL, composer("fct", "mse")], "composers[0].steps[0].objectives[0]: 'mse' is not one of targets"),
+        ([MINIMAL, composer("lexfunc", "targets")], "lexfunc is only evaluated"),
+        ([MINIMAL, composer("fct", "nce"), composer("rnn", "nce", word_pace=1)], "only the first may move them"),
+        ([MINIMAL, composer("rnn", "reconstruction", word_pace=1)], "needs frozen words"),
+        ([MINIMAL, composer("fct", "nce"), composer("rnn", "nce", name="FCT")], "the same name"),
+        ([MINIMAL, composer("fct", "ranking")], "needs --pairs with paraphrases"),
+        (['method = "distil"'], "lacks a key, or has a wrong one: 'words'"),
+    ],
+)
+def test_a_bad_recipe_is_refused_before_any_work(run, tmp_path, recipe, message):
+    assert message in run(recipe)
+    assert not (tmp_path / "cache").exists()
+
+
+def test_files_that_a_build_cannot_use_are_refused(run, tmp_path):
+    thesis, pairs = ['extends = "thesis"'], write(tmp_path / "pairs.csv", map(",".join, treebank.PARAPHRASES))
+    assert "takes its text from --corpus" in run(thesis, corpus=None)
+    assert "no files at" in run(thesis, corpus=tmp_path / "*.conllu")
+    assert "needs the objective ranking" in run(thesis, "--pairs", pairs)
+    assert "starts with phrase and answer" in run(['extends = "fct"'], "--choices", pairs)
+    assert "the corpus is too small" in run(thesis, corpus=write(tmp_path / "one.conllu", [treebank.conllu(1)]))
+    (tmp_path / "model").mkdir()
+    write(tmp_path / "model/notes.txt", ["mine"])
+    assert "is not a model folder" in run(thesis)
+    write(tmp_path / "model/manifest.json", ['{"name": "my web app"}'])
+    assert "is not a model folder" in run(thesis)

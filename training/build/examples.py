@@ -1,0 +1,124 @@
+"""Each kind of example that an objective can ask for, gathered when it is first needed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phrasevec.arrays import Floats, unit
+from phrasevec.embedder import Embedder
+from phrasevec.errors import UserError
+from phrasevec.progress import say
+from phrasevec.reader import MAX_TOKENS
+from phrasevec.text.forest import Forest
+from phrasevec.text.phrase import Phrase
+from training.build.labelled import Labelled, Pair
+from training.corpus.forests import concatenate, parse_phrases
+from training.corpus.numbering import Numbering
+from training.corpus.windows import collect_windows
+from training.learning.layers import pool
+from training.objectives.base import Contexts, PhrasePairs, Targets
+from training.objectives.kinds import OBJECTIVES
+from training.words.source import WordSource
+
+RIVAL_WORDS = 10_000
+
+
+@dataclass
+class Examples:
+    """No phrase that is held out, or that has a word with no row, gets in."""
+
+    source: WordSource
+    rows: Floats  # the words as a composer finds them, which decide how its examples are parsed
+    labelled: Labelled
+
+    def of(self, objective: str) -> Targets | Contexts | PhrasePairs:
+        examples: Targets | Contexts | PhrasePairs = getattr(self, OBJECTIVES[objective].examples)
+        if not len(examples):
+            cause = "each has a word with no vector, or is also scored"
+            raise UserError(f"the {objective} objective has no examples: {cause}; give more data")
+        return examples
+
+    @cached_property
+    def targets(self) -> Targets:
+        return self.source.targets(self._parse)
+
+    @cached_property
+    def reversals(self) -> PhrasePairs:
+        natural, words = self.targets.phrases.select(self.targets.reversible), np.array(self.source.table.words, object)
+        backwards = [Phrase(list(run[::-1])) for run in np.split(words[natural.words], natural.layout.offsets[1:])[:-1]]
+        # A quarter of the meaning is the plain sum, which favours neither order.
+        summed = unit(pool(self.rows[natural.words], natural.layout.phrases)[0]) if backwards else 0
+        meanings = unit(summed + 3 * self.targets.vectors[self.targets.reversible])
+        pairs = np.arange(2 * len(natural)).reshape(2, -1).T
+        return PhrasePairs(concatenate([natural, self._parse(backwards)]), pairs, meanings, pairs[:0, 0])
+
+    @cached_property
+    def contexts(self) -> Contexts:
+        text, (words, _, outputs) = self.source.text, self.source.table
+        assert text, "a plan leaves out the objectives that need a corpus"
+        counts, recipe = text.census.counts(words), text.recipe
+        facts = Numbering(words, self.source.description), counts, text.census.classes, recipe.windows, recipe.skipgram
+        windows = text.workspace.stage("windows", collect_windows, text.corpus, *facts)
+        unseen = windows.select(text.held_out.others(windows.phrases, words))
+        return Contexts(unseen, counts, outputs, recipe.skipgram.negatives)
+
+    @cached_property
+    def bigrams(self) -> Contexts:
+        windows = self.contexts.windows
+        return replace(self.contexts, windows=windows.select(np.flatnonzero(windows.phrases.layout.lengths == 2)))
+
+    @cached_property
+    def paraphrases(self) -> PhrasePairs:
+        return self._labelled("paraphrases", [[pair] for pair in self.labelled.paraphrases])
+
+    @cached_property
+    def one_word(self) -> PhrasePairs:
+        lengths = self.paraphrases.phrases.layout.lengths[self.paraphrases.pairs]
+        return replace(self.paraphrases, pairs=self.paraphrases.pairs[(lengths[:, 0] > 1) & (lengths[:, 1] == 1)])
+
+    @cached_property
+    def rated(self) -> PhrasePairs:
+        pairs, ratings = zip(*self.labelled.rated, strict=True)
+        return self._labelled("rated pairs", [[pair] for pair in pairs], ratings)
+
+    @cached_property
+    def questions(self) -> PhrasePairs:
+        return self._labelled("questions", self.labelled.questions, least_pairs=2)
+
+    @cached_property
+    def _embedder(self) -> Embedder:
+        return Embedder(self.source.model(self.rows))
+
+    def _parse(self, phrases: Sequence[Phrase]) -> Forest:
+        return parse_phrases(self._embedder, phrases)
+
+    def _labelled(
+        self, name: str, examples: Sequence[Sequence[Pair]], labels: ArrayLike = 0, least_pairs: int = 1
+    ) -> PhrasePairs:
+        """An example is kept if its first pair is usable, and `least_pairs` in all. Questions are padded with -1."""
+        rivals = [Phrase((word,)) for word in self.source.table.words[:RIVAL_WORDS]]
+        rows = {phrase: row for row, phrase in enumerate(rivals)}
+        found = [[self._rows(pair, rows) for pair in example] for example in examples]
+        kept = [i for i, pairs in enumerate(found) if pairs[0] and sum(map(bool, pairs)) >= least_pairs]
+        if len(kept) < len(examples):
+            say(f"{name}: {len(kept):,} of {len(examples):,} have a vector for every word and are not scored")
+        width = max(map(len, found))
+        pairs = np.array([[pair or [-1, -1] for pair in [*found[i], *[[]] * width][:width]] for i in kept], np.int64)
+        pairs = pairs.reshape(-1, 2) if least_pairs == 1 else pairs
+        kept_labels = np.broadcast_to(np.asarray(labels, np.float32), len(examples))[kept]
+        return PhrasePairs(self._parse(list(rows)), pairs, kept_labels, np.arange(len(rivals)))
+
+    def _rows(self, pair: Pair, rows: dict[Phrase, int]) -> list[int]:
+        """The rows of both phrases, or of neither."""
+        tokenise, vocabulary = self._embedder.tokenise, self._embedder.vocabulary
+        left, right = sides = [Phrase(tuple(tokenise([one])[0])) if isinstance(one, str) else one for one in pair]
+        for words, *_ in sides:
+            if (
+                not (0 < len(words) <= MAX_TOKENS and all(map(vocabulary.__contains__, words)))
+                or words in self.source.held_out
+            ):
+                return []
+        return [rows.setdefault(phrase, len(rows)) for phrase in sides] if left != right else []

@@ -1,0 +1,109 @@
+"""One space for words and phrase targets: the teachers' vectors beside a static one, reduced by PCA."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from phrasevec.arrays import Floats, norms, unit
+from phrasevec.text.forest import Layout
+from phrasevec.text.hashing import Spellings
+from phrasevec.text.spelling import spelling_vectors
+from training.build.workspace import Workspace
+from training.learning.param import scatter
+from training.words.spelling import fit_spelling
+from training.words.teachers.encoding import teacher_vectors
+from training.words.teachers.phrases import ChosenPhrases
+from training.words.teachers.settings import Space, Teacher
+
+_COMMON_WORDS = 60_000  # axes are fitted to these, so that rare names do not claim them
+_RARE = 0.7  # on a logarithmic scale of ranks: about the 4,000th word of 150,000
+_UNREADABLE = "\U00013000"  # an Egyptian hieroglyph, which no teacher has pieces for
+
+
+class WordSpace(NamedTuple):
+    words: Floats
+    targets: Floats
+
+
+def _static_vectors(words: Sequence[str], model: str) -> Floats:
+    """Whitened unit vectors, or zeros for a word that the spaCy model lacks in every case."""
+    import spacy
+
+    vocab = spacy.load(model, exclude=["tok2vec", "tagger", "parser", "senter", "ner"]).vocab
+    table = np.asarray(vocab.vectors.data)
+    spellings = ((word, word.title(), word.upper()) for word in words)
+    rows = np.array([next((r for s in each if (r := vocab.vectors.find(key=s)) >= 0), -1) for each in spellings])
+    found = _centred(table[rows[rows >= 0]])
+    vectors = np.zeros((len(words), table.shape[1]), np.float32)
+    # Unwhitened, a few directions that tell only frequency and part of speech rule every cosine.
+    vectors[rows >= 0] = unit(found @ _axes(found[:_COMMON_WORDS], table.shape[1], whitening=1))
+    return vectors
+
+
+def word_space(
+    workspace: Workspace,
+    words: Sequence[str],
+    phrases: ChosenPhrases,
+    teachers: Sequence[Teacher],
+    space: Space,
+    dim: int,
+    grams: int,
+) -> WordSpace:
+    """`words` come commonest first. The targets are those of the taught phrases, then of the joined ones."""
+    static = _static_vectors(words, space.static_vectors)
+    texts = [*words, *map(" ".join, phrases.taught), _UNREADABLE]
+    taught_words, taught_phrases = zip(
+        *(_split(teacher_vectors(workspace, texts, one), len(words), one.weight) for one in teachers), strict=True
+    )
+    ids = {word: rank for rank, word in enumerate(words)}
+    members = np.array([ids[word] for phrase in phrases.taught for word in phrase])
+    owners = Layout([len(phrase) for phrase in phrases.taught]).phrases
+
+    def summed(rows: Floats) -> Floats:
+        """Over each taught phrase's words."""
+        return scatter(owners, rows[members], len(phrases.taught))
+
+    # Arora's smooth inverse frequency, with frequencies from Zipf's law.
+    ranks = np.arange(2, len(words) + 2, dtype=np.float32)[:, None]
+    static_sums = unit(summed(static * (1e-3 / (1e-3 + 0.1 / ranks)).astype(np.float32)))
+    word_rows = np.hstack([*taught_words, space.static_in_words * static])
+    phrase_rows = np.hstack([*taught_phrases, space.static_in_phrases * static_sums])
+    axes = _axes(np.vstack([word_rows[:_COMMON_WORDS:2], phrase_rows[::8]]), dim, space.whitening)
+    rows, targets = unit(word_rows @ axes), unit(phrase_rows @ axes)
+
+    rows = _stress_rare_words(words, rows, ranks, space, grams)
+    sums = summed(rows)
+    targets = unit(targets + space.words_in_phrases * unit(sums))
+
+    parts = dict(zip(chain(zip(words), phrases.taught), chain(rows, targets * norms(sums)), strict=True))
+    joined = [parts[first] + parts[second] for first, second in phrases.joined.values()]
+    return WordSpace(rows, unit(np.vstack([targets, *joined])))
+
+
+def _stress_rare_words(words: Sequence[str], rows: Floats, ranks: Floats, space: Space, grams: int) -> Floats:
+    """Teachers know little of a rare word, and it says most about which thing is meant."""
+    rarity = np.log(ranks) / np.log(ranks[-1])
+    spelled = spelling_vectors(Spellings(words), fit_spelling(list(words), rows, grams))
+    rows = unit(rows + space.spelling_in_rare_words * np.clip((rarity - _RARE) / (1 - _RARE), 0.01, 1) * spelled)
+    rows *= (rarity / _RARE) ** space.rarity
+    return rows
+
+
+def _split(vectors: Floats, words: int, weight: float) -> tuple[Floats, Floats]:
+    """A teacher's rows for words and for phrases. Words that it cannot read would be all alike, so get zeros."""
+    is_read = unit(vectors[:words]) @ unit(vectors[-1:]).T < 0.999
+    return _centred(vectors[:words]) * is_read * np.float32(weight), _centred(vectors[words:-1]) * np.float32(weight)
+
+
+def _centred(vectors: Floats) -> Floats:
+    directions = unit(vectors)
+    return unit(directions - directions.mean(axis=0))
+
+
+def _axes(sample: Floats, dim: int, whitening: float) -> Floats:
+    """The principal axes. With `whitening` 1 they are scaled to equal variance; with 0, not at all."""
+    variances, axes = np.linalg.eigh(sample.T @ sample)
+    scaled: Floats = axes * np.maximum(variances / variances[-1], 1e-3) ** (-whitening / 2)
+    return scaled[:, : -dim - 1 : -1]
