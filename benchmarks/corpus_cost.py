@@ -16,18 +16,18 @@ from typing import TypeVar
 
 import typer
 
+from training.build.corpus_stages import CorpusStages
+from training.build.recipe_files import read_recipe
+from training.build.workspace import Workspace
 from training.corpus.census import Census, count_uses
-from training.corpus.held_out import HeldOut
+from training.corpus.mining import count_phrases
+from training.corpus.parsing import Corpus, CorpusSettings, parse_corpus
 from training.corpus.plain_text import text_shards
 from training.corpus.sources import read_lines
 from training.corpus.spacy_parser import load_pipeline
-from training.words.teachers.vocabulary import count_words
-from training.pipeline.fragments import collect_fragments, describe
-from training.corpus.parsing import Corpus, CorpusSettings, parse_corpus
-from training.pipeline.survey import survey_shard
-from training.build.workspace import Workspace
-from training.words.counts.observed import CountingSettings, count_corpus
+from training.words.counts.observed import count_corpus
 from training.words.teachers.encoding import encode_shard
+from training.words.teachers.vocabulary import count_words
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -84,16 +84,17 @@ def main(text: Path, teacher: str | None = None, precision: str = "bfloat16") ->
 def _count(meter: Meter, corpus: Corpus, text: Path) -> list[str]:
     """Times every pass but parsing, and returns the shard's phrases."""
     with meter.timing("mining"):
-        (survey,) = corpus.map("mining", partial(survey_shard, splits_text=True))
+        (phrases,) = corpus.map("mining", partial(count_phrases, splits_text=True))
     with meter.timing("word counts"):
         words = next(corpus.workspace.map("words", count_words, text_shards(read_lines(text))))
     with meter.timing("census"):
         (uses,) = corpus.map("census", partial(count_uses, splits_text=True))
-    description = describe("cost", "add", collect_fragments(corpus, HeldOut([]), 1))
+    recipe = read_recipe("thesis", corpus={"most_tokens": 1})
+    description = CorpusStages(recipe, corpus.workspace, [text]).description
     with meter.timing("arcs and co-occurrences"):
-        count_corpus(corpus, Census(uses, corpus.tokens), description, CountingSettings())
-    print(f"keys a shard: {len(survey.phrases):,} phrases, {len(uses):,} uses, {len(words):,} words")
-    return [phrase for _, phrase in survey.phrases]
+        count_corpus(corpus, Census(uses, corpus.tokens), description, recipe.counting)
+    print(f"keys a shard: {len(phrases):,} phrases, {len(uses):,} uses, {len(words):,} words")
+    return [phrase for _, phrase in phrases]
 
 
 def peak_megabytes() -> float:

@@ -13,7 +13,7 @@ import typer
 
 from benchmarks.markdown import print_table
 from phrasevec.embedder import Embedder
-from training.evaluation.tasks import Encode, pair_cosines
+from training.evaluation.similarity import Encode, VectorSimilarity
 from training.words.teachers.encoding import encode_shard
 
 
@@ -29,7 +29,7 @@ def main(peer: Annotated[list[str] | None, typer.Option(help="A sentence-transfo
 
 
 def right(encode: Encode, questions: list[list[str]]) -> str:
-    near, far = (pair_cosines(encode, [(texts[0], texts[other]) for texts in questions]) for other in (1, 2))
+    near, far = (VectorSimilarity(encode).pairs([(texts[0], texts[other]) for texts in questions]) for other in (1, 2))
     return f"{np.sum(near > far)} of {len(questions)}"
 
 

@@ -1,123 +1,104 @@
-"""Fitting one row of FCT's tables, and scoring it. Results are kept in the cache."""
+"""Fitting one row of FCT's tables, and scoring it as it would be served: int8 words, and ONNX."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
-from pathlib import Path
+from dataclasses import replace
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from benchmarks.papers.common import Score, only
 from benchmarks.papers.fct_tasks import Task
-from phrasevec.arrays import Floats, norms
+from phrasevec.arrays import QuantisedRows
 from phrasevec.composers.features import FCT_TEMPLATES
-from phrasevec.embedder import Analysis
-from phrasevec.text.forest import Forest
+from phrasevec.embedder import Embedder
+from phrasevec.text.vocabulary import Vocabulary
+from training.build.corpus_stages import CorpusStages
+from training.build.examples import Examples
+from training.build.pipeline import Pipeline
+from training.build.recipe import Composer, Step
+from training.composers.base import Servable
 from training.corpus.held_out import HeldOut
-from training.build.workspace import Done, fingerprint
-from training.build.pipeline import CorpusBuild
-from training.composers.kinds import new_composer
-from training.build.recipe import Composer, Kind, Step
-from training.recipes.results import Examiner
-from training.build.fitting import Student, phrases_for
-from training.build.labelled import Tasks, parse_tasks
+from training.evaluation.figures import Sampled
+from training.evaluation.served import Scoring
+from training.words.from_corpus import SkipGram, UsersVectors
+from training.words.source import CorpusSource
+from training.words.table import WordTable
 
-# The slides give no schedule. These are ours, one for all models of a task.
+# The slides give no schedule. These are ours, chosen on dev: one for all models of a task.
 TASK_STEPS: dict[str, dict[str, Any]] = {
-    "ranking": {"epochs": 3, "batch": 256, "rate": 3e-3, "word_pace": 0.3},
-    "binary": {"epochs": 3, "batch": 256, "rate": 3e-3, "word_pace": 0.3},
-    "choice": {"epochs": 5, "batch": 64, "rate": 3e-3, "word_pace": 0.3},
+    "PPDB": {"objectives": ["softmax"], "epochs": 3, "batch": 256, "rate": 3e-3, "word_rate_factor": 0.3},
+    "SemEval": {"objectives": ["binary"], "epochs": 3, "batch": 256, "rate": 3e-3, "word_rate_factor": 0.3},
+    "Turney": {"objectives": ["choice"], "epochs": 5, "batch": 64, "rate": 3e-3, "word_rate_factor": 0.3},
 }
-LANGUAGE_MODEL = Step(objectives=["nce"], epochs=1, batch=1024, rate=3e-3, word_pace=0.1)
+DOT_PRODUCT = {"cosine": False, "temperature": 0.1}
+LANGUAGE_MODEL = Step(objectives=["nce"], epochs=1, batch=1024, rate=6e-4, word_rate_factor=0.1)
 AUTOENCODER = Step(objectives=["reconstruction"], epochs=1, batch=1024, rate=3e-3)
 
 
 class Row(NamedTuple):
-    kind: Kind
+    kind: str
     training: Literal["none", "task", "reconstruction", "LM", "LM, then task", "LM, then both"] = "task"
     tuned: bool = True
     dim: int = 200
     templates: Sequence[str] = FCT_TEMPLATES
 
 
-class Reduced(Examiner):
-    """Parses with the whole vectors, and composes their projections."""
-
-    axes: Floats
-
-    def _analysis(self, texts: Sequence[str]) -> Analysis:
-        forest, vectors = super()._analysis(texts)
-        return Analysis(forest, vectors @ self.axes)
-
-
 class Experiment:
-    def __init__(self, build: CorpusBuild, tasks: Sequence[Task]) -> None:
-        self.build, self.tasks = build, tasks
-        self._examiners: dict[int, Reduced] = {}
+    """Each task gets a model of its own, as in the paper. It trains on the scores that `scoring` will take."""
 
-    def run(self, row: Row, tasks: Sequence[Task]) -> dict[str, Score]:
-        """Each task gets a model of its own, as in the paper."""
-        scores: dict[str, Score] = {}
-        for task in tasks:
-            inputs = [self._key, row, task, TASK_STEPS[task.objective], LANGUAGE_MODEL, AUTOENCODER]
-            name = f"{row.kind} {row.training} {task.objective}"
-            scores |= self.build.workspace.stage(name, inputs, partial(self._score, row, task)).value
-        return scores
+    def __init__(self, text: CorpusStages, tasks: Sequence[Task], scoring: Scoring) -> None:
+        self.text, self.tasks, self.scoring = text, tasks, scoring
+        self._examples: dict[tuple[int, str], Examples] = {}
 
-    def examiner(self, dim: int) -> Reduced:
-        """Fewer dimensions are the vectors' principal ones, which spares a run of skip-gram for each."""
-        if dim not in self._examiners:
-            rows = self.build.table.value.rows
-            axes = np.eye(dim) if dim == rows.shape[1] else np.linalg.eigh(rows.T @ rows).eigenvectors[:, -dim:]
-            self._examiners[dim] = Reduced(*self.build.first_reader.value, self.build.description)
-            self._examiners[dim].axes = (axes / norms(rows @ axes).mean()).astype(np.float32)
-        return self._examiners[dim]
+    def run(self, row: Row, tasks: Sequence[Task] = ()) -> dict[str, Sampled]:
+        found = (task.figures(self.scoring.served(self.fit(row, task))) for task in tasks or self.tasks)
+        return {name: figure.sampled for figures in found for name, figure in figures.items()}
 
-    @cached_property
-    def _key(self) -> str:
-        return fingerprint(self.build.first_reader.key, self.build.recipe.windows, [t.training for t in self.tasks])
+    def fit(self, row: Row, task: Task) -> Embedder:
+        """The parser and the spelling table stay as they were fitted to skip-gram's words."""
+        source, settings = word_source(self.text, row.dim), self._composer(row, task)
+        pipeline = Pipeline(self.text.workspace, source, task.labelled(self.scoring.parses))
+        fitted = pipeline.fit(
+            settings, self._examples.setdefault((row.dim, task.name), pipeline.examples(source.table.rows))
+        )
+        assert isinstance(fitted.composer, Servable)
+        model = source.model(source.table.rows)
+        vocabulary = model.vocabulary
+        if fitted.tuned_words is not None:
+            vocabulary = Vocabulary(vocabulary.words, QuantisedRows.of(fitted.tuned_words), vocabulary.spelling)
+        description = model.description.model_copy(update={"default_composer": row.kind})
+        return Embedder(
+            replace(
+                model, description=description, vocabulary=vocabulary, composers={row.kind: fitted.composer.export()}
+            )
+        )
 
-    @cached_property
-    def examples(self) -> dict[str, Tasks]:
-        """The official train splits, whole, though PPDB's shares phrases with its test split."""
-        vocabulary, parser = self.build.first_reader.value
-        description = self.build.description
-        return {t.objective: parse_tasks(t.labelled(), parser, vocabulary, description, HeldOut()) for t in self.tasks}
+    def _composer(self, row: Row, task: Task) -> Composer:
+        fields = TASK_STEPS[task.name] | ({} if self.scoring.cosine else DOT_PRODUCT)
+        step = Step.model_validate(fields | ({} if row.tuned else {"word_rate_factor": 0}))
+        start, steps = {
+            "none": ("sum", []),
+            "task": ("sum", [step]),
+            "reconstruction": ("thesis", [AUTOENCODER]),
+            "LM": ("half", [LANGUAGE_MODEL]),
+            "LM, then task": ("half", [LANGUAGE_MODEL, step]),
+            "LM, then both": (
+                "half",
+                [LANGUAGE_MODEL, step.model_copy(update={"objectives": [*step.objectives, "nce"]})],
+            ),
+        }[row.training]
+        return Composer.model_validate(
+            {"name": row.kind, "kind": row.kind, "start": start, "templates": row.templates, "steps": steps}
+        )
 
-    @cached_property
-    def _language_model(self) -> Done[Student]:
-        phrases = [phrases_for("ranking", only(tasks=tasks)) for tasks in self.examples.values()]
-        student = self._student(Row("fct"), [self.build.contexts.windows.phrases, *phrases])
-        return self.build.step("language model", Done(student, self._key), LANGUAGE_MODEL)
 
-    @cached_property
-    def _autoencoder(self) -> Done[Student]:
-        student = self._student(Row("rnn", "reconstruction"), [])
-        return self.build.step("autoencoder", Done(student, self._key), AUTOENCODER)
-
-    def _student(self, row: Row, phrases: Sequence[Forest]) -> Student:
-        start = "thesis" if row.training == "reconstruction" else "sum"
-        settings = Composer(name=row.kind, kind=row.kind, start=start, templates=[*row.templates], steps=[AUTOENCODER])
-        words = self.build.table.value.rows @ self.examiner(row.dim).axes
-        return Student(new_composer(settings, row.dim, self.build.inventory, phrases), words)
-
-    def fit(self, row: Row, task: Task) -> Student:
-        examples = only(tasks=self.examples[task.objective], contexts=self.build.contexts)
-        if row.training == "reconstruction":
-            return self._autoencoder.value
-        if row.training.startswith("LM"):
-            student = self._language_model.value
-        else:
-            student = self._student(row, [phrases_for(task.objective, examples)])
-        if row.training in ("none", "LM"):
-            return student
-        step = Step(objectives=[task.objective], **TASK_STEPS[task.objective])
-        if not row.tuned:
-            step = step.model_copy(update={"word_pace": 0})
-        if row.training == "LM, then both":
-            step = step.model_copy(update={"objectives": [task.objective, "nce"]})
-        return student.after(step, examples, row.kind)
-
-    def _score(self, row: Row, task: Task, _: Path) -> dict[str, Score]:
-        encode = self.examiner(row.dim).encoder(self.fit(row, task))
-        return {name: Score.of(figure) for name, figure in task.figures(encode).items()}
+@cache
+def word_source(text: CorpusStages, dim: int) -> CorpusSource:
+    """Fewer dimensions are the principal ones of the recipe's, which spares a run of skip-gram for each."""
+    if dim == text.recipe.words.dim:
+        source: CorpusSource = SkipGram(text)
+    else:
+        words, rows, _ = word_source(text, text.recipe.words.dim).table
+        source = UsersVectors(text, WordTable(words, rows @ np.linalg.eigh(rows.T @ rows).eigenvectors[:, -dim:]))
+    source.held_out = HeldOut()  # the official train splits are taken whole, though PPDB's has test phrases in it
+    return source

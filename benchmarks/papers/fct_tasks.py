@@ -1,43 +1,48 @@
 """FCT's three tasks: the examples that each trains on, and the figures that it reports."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from phrasevec.text.phrase import Phrase
+from training.build.labelled import Labelled, Pair
 from training.evaluation import benchmarks as read
 from training.evaluation import tasks
-from training.evaluation.benchmarks import Question
+from training.evaluation.benchmarks import Question, answered
 from training.evaluation.figures import Figure
 from training.evaluation.scoring import Split
-from training.build.recipe import ObjectiveName
-from training.build.labelled import Labelled
+from training.evaluation.similarity import Similarity
 
 
 class Task(NamedTuple):
-    objective: ObjectiveName
+    name: Literal["PPDB", "SemEval", "Turney"]
     training: Sequence[Question]
     scored: Sequence[Question]
     candidates: list[str]
 
-    def labelled(self) -> Labelled:
-        if self.objective == "ranking":
-            return Labelled(ranking=tasks.answered(self.training))
-        if self.objective == "binary":
-            return Labelled(binary=[(q.phrase, q.lines[0], float(q.lines[1])) for q in self.training])
-        return Labelled(choice=[_ten_choices(question) for question in self.training])
+    def labelled(self, parses: Mapping[str, Phrase]) -> Labelled:
+        def parsed(pairs: Sequence[tuple[str, str]]) -> list[Pair]:
+            return [(parses.get(phrase, phrase), word) for phrase, word in pairs]
 
-    def figures(self, encode: tasks.Encode) -> dict[str, Figure]:
-        if self.objective == "binary":
-            return {"SemEval": tasks.binary_choice(encode, self.scored, self.training)}
-        answers = tasks.answered(self.scored)
-        ranked = tasks.reciprocal_rank(encode, answers, self.candidates)
-        if self.objective == "ranking":
+        pairs = parsed(answered(self.training))
+        if self.name == "PPDB":
+            return Labelled(paraphrases=pairs)
+        if self.name == "SemEval":
+            return Labelled(rated=list(zip(pairs, (float(one.lines[1]) for one in self.training), strict=True)))
+        return Labelled(questions=[parsed(one.choices(with_reversal=True)) for one in self.training])
+
+    def figures(self, similarity: Similarity) -> dict[str, Figure]:
+        if self.name == "SemEval":
+            return {"SemEval": tasks.binary_choice(similarity, self.scored, self.training)}
+        answers = answered(self.scored)
+        ranked = tasks.reciprocal_rank(similarity, answers, self.candidates)
+        if self.name == "PPDB":
             seen = {question.phrase for question in self.training}
             unseen = [pair for pair in answers if pair[0] not in seen]
-            return {"PPDB": ranked, "PPDB, new phrases": tasks.reciprocal_rank(encode, unseen, self.candidates)}
+            return {"PPDB": ranked, "PPDB, new": tasks.reciprocal_rank(similarity, unseen, self.candidates)}
         return {
-            "Turney-5": tasks.multiple_choice(encode, self.scored),
-            "Turney-10": tasks.multiple_choice(encode, self.scored, with_reversal=True),
+            "Turney-5": tasks.multiple_choice(similarity, self.scored),
+            "Turney-10": tasks.multiple_choice(similarity, self.scored, with_reversal=True),
             "Turney MRR": ranked,
         }
 
@@ -46,17 +51,12 @@ def read_tasks(folder: Path, split: Split) -> list[Task]:
     """SemEval and Turney have no dev split, so the last third of the train split stands in for one."""
     words = read.frequent_words(folder)
 
-    def task(objective: ObjectiveName, training: list[Question], test: list[Question]) -> Task:
-        cut = 2 * len(training) // 3
-        return Task(objective, *((training, test) if split == "test" else (training[:cut], training[cut:])), words)
+    def splits(questions: list[Question], test: list[Question]) -> tuple[list[Question], list[Question]]:
+        cut = 2 * len(questions) // 3
+        return (questions, test) if split == "test" else (questions[:cut], questions[cut:])
 
     return [
-        Task("ranking", read.ppdb_bigrams(folder, "train"), read.ppdb_bigrams(folder, split), words),
-        task("binary", read.semeval(folder, "train"), read.semeval(folder, "test")),
-        task("choice", read.turney(folder, "train"), read.turney(folder, "test")),
+        Task("PPDB", read.ppdb_bigrams(folder, "train"), read.ppdb_bigrams(folder, split), words),
+        Task("SemEval", *splits(read.semeval(folder, "train"), read.semeval(folder, "test")), words),
+        Task("Turney", *splits(read.turney(folder, "train"), read.turney(folder, "test")), words),
     ]
-
-
-def _ten_choices(question: Question) -> list[tuple[str, str]]:
-    phrases = question.phrase, " ".join(reversed(question.phrase.split()))
-    return [(phrase, word) for phrase in phrases for word in (question.lines[0], *question.lines[3:])]

@@ -10,15 +10,19 @@ from time import perf_counter, process_time
 
 import numpy as np
 
-from benchmarks.papers.common import flags, only, stages
+from benchmarks.papers.common import corpus_stages, flags
+from benchmarks.papers.thesis import as_published
 from phrasevec.arrays import Floats, Ints, unit
 from phrasevec.composers.keys import Inventory
 from phrasevec.text.forest import Forest, Layout
-from training.corpus.windows import Windows
+from training.build.fitting import Fitted, fit_step
+from training.build.recipe import Composer, Step
+from training.build.recipe_files import read_recipe
+from training.composers.base import Setup
 from training.composers.kinds import new_composer
-from training.build.recipe import CorpusRecipe, Step, read_recipe
-from training.build.fitting import Contexts, Examples, Student, Targets
-from training.build.labelled import Tasks
+from training.corpus.windows import Windows
+from training.learning.param import Param
+from training.objectives.base import Contexts, PhrasePairs, Targets
 from training.words.counts.observed import count_corpus, reduce
 
 DIM, WORDS, TAGS, RELATIONS = 200, 50_000, 17, 31
@@ -45,41 +49,46 @@ def vectors(count: int) -> Floats:
     return unit(rng.standard_normal((count, DIM), np.float32))
 
 
-def timed_fit(recipe: str, words: Floats, phrases: Forest, step: Step, examples: Examples) -> tuple[float, int]:
-    """The seconds and the epochs that the recipe's first composer takes."""
-    settings = CorpusRecipe.model_validate(read_recipe(recipe)).composers[0]
-    student, started = Student(new_composer(settings, DIM, INVENTORY, [phrases]), words), perf_counter()
-    epochs = len(student.after(step, examples, recipe).losses)
-    return perf_counter() - started, epochs
+def timed_fit(
+    settings: Composer, words: Floats, step: Step, examples: Targets | Contexts | PhrasePairs
+) -> tuple[float, int]:
+    """The seconds and the epochs that one objective takes."""
+    start = Fitted(new_composer(settings.kind, Setup(settings, DIM, INVENTORY, [examples.phrases])))
+    started = perf_counter()
+    ((_, losses),) = fit_step(None, start, Param(words), step, {step.objectives[0]: examples}).curves
+    return perf_counter() - started, len(losses)
 
 
 def thesis(_: argparse.Namespace) -> None:
-    step = CorpusRecipe.model_validate(read_recipe("thesis")).composers[0].steps[0]
+    settings = as_published("dependency")
+    (step,), no_rows = settings.steps, np.arange(0)
     words, phrases = vectors(WORDS), made_up(np.full(THESIS_PHRASES, 2))
     targets = unit(words[phrases.words].reshape(-1, 2, DIM).sum(axis=1) + vectors(THESIS_PHRASES))
     rows = np.concatenate([np.arange(THESIS_PHRASES), zipf(THESIS_PHRASES, THESIS_EXAMPLES - THESIS_PHRASES)])
-    weighted = Targets(phrases, targets, np.bincount(rows).astype(np.float32))
-    seconds, epochs = timed_fit("thesis", words, phrases, step, only(targets=weighted))
+    weighted = Targets(phrases, targets, np.bincount(rows).astype(np.float32), no_rows)
+    seconds, epochs = timed_fit(settings, words, step, weighted)
     print(
         f"thesis, {THESIS_EXAMPLES:,} examples as {THESIS_PHRASES:,} weighted phrases: {seconds:.0f} s, {epochs} epochs"
     )
-    repeated = Targets(phrases.select(rows), targets[rows], np.ones(len(rows), np.float32))
+    repeated = Targets(phrases.select(rows), targets[rows], np.ones(len(rows), np.float32), no_rows)
     two_epochs = step.model_copy(update={"epochs": 2, "batch": 10 * step.batch})  # as many steps an epoch
-    seconds, epochs = timed_fit("thesis", words, phrases, two_epochs, only(targets=repeated))
+    seconds, epochs = timed_fit(settings, words, two_epochs, repeated)
     print(f"thesis, each example a row of its own: {seconds / epochs:.1f} s an epoch")
 
 
 def fct(_: argparse.Namespace) -> None:
-    language_model, task = CorpusRecipe.model_validate(read_recipe("fct")).composers[0].steps
+    settings = read_recipe("fct").composers[0]
+    language_model, task = settings.steps
     words, bigrams = vectors(WORDS), made_up(np.full(FCT_EXAMPLES, 2))
     windows = Windows(bigrams, zipf(WORDS, FCT_EXAMPLES, 6).astype(np.int32))  # the mean of a window of 5
     contexts = Contexts(windows, np.bincount(windows.contexts.ravel(), minlength=WORDS), vectors(WORDS), 5)
     phrases = made_up(np.repeat([1, 2], [10_000, FCT_EXAMPLES]))
     pairs = np.stack([10_000 + np.arange(FCT_EXAMPLES), zipf(10_000, FCT_EXAMPLES)], axis=1)
-    tasks = Tasks(phrases, np.arange(10_000), pairs, pairs, rng.random(FCT_EXAMPLES, np.float32), pairs[:0])
-    for step, name in ((language_model, "nce"), (language_model, "hierarchical"), (task, "ranking"), (task, "binary")):
+    tasks = PhrasePairs(phrases, pairs, rng.random(FCT_EXAMPLES, np.float32), np.arange(10_000))
+    for name in ("nce", "hierarchical", "ranking", "softmax", "binary"):
+        step, examples = (language_model, contexts) if name in ("nce", "hierarchical") else (task, tasks)
         once = step.model_copy(update={"objectives": [name], "epochs": 1, "least_steps": 0})
-        seconds, _epochs = timed_fit("fct", words, bigrams, once, only(contexts=contexts, tasks=tasks))
+        seconds, _epochs = timed_fit(settings, words, once, examples)
         print(f"FCT, {name}, words tuned, batches of {step.batch}: {FCT_EXAMPLES / seconds:,.0f} examples a second")
 
 
@@ -92,9 +101,9 @@ def counting(arguments: argparse.Namespace) -> None:
 
 def _count(arguments: argparse.Namespace, share: int) -> str:
     arguments.workers = 1  # in this process
-    with stages("thesis", arguments) as build:
+    with corpus_stages("thesis", arguments) as build:
         corpus, settings = build.corpus.sample(len(build.corpus.shards) // share), build.recipe.counting
-        census, description = replace(build.census.value, tokens=corpus.tokens), build.description
+        census, description = replace(build.census, tokens=corpus.tokens), build.description
         started = process_time()
         counted = count_corpus(corpus, census, description, settings)
         middle = process_time()

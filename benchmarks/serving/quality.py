@@ -12,6 +12,7 @@ from benchmarks.serving.servers import Server
 from phrasevec.arrays import Floats
 from phrasevec.columns import chunks
 from training.evaluation.scoring import BENCHMARKS
+from training.evaluation.similarity import VectorSimilarity
 from training.plots.drawing import picture
 
 
@@ -28,7 +29,8 @@ def phrase_score(server: Server, benchmarks: Path) -> float:
         return np.array([known[text] for text in texts])
 
     with httpx.Client(base_url=f"http://127.0.0.1:{server.port}", timeout=120, trust_env=False) as client:
-        return round(mean(one.score(encode, benchmarks).value for one in BENCHMARKS["test"].values() if one.in_mean), 1)
+        counted = (one for one in BENCHMARKS["test"].values() if one.in_mean)
+        return round(mean(one.score(VectorSimilarity(encode), benchmarks).value for one in counted), 1)
 
 
 def draw_chart(scores: Mapping[str, float], rates: Mapping[str, float], out: Path) -> None:

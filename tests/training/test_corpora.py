@@ -7,7 +7,9 @@ import pytest
 from phrasevec.errors import UserError
 from tests import treebank
 from training.build.executors import open_workspace
-from training.corpus.census import tokeniser_fits
+from training.corpus import spacy_parser
+from training.corpus.census import take_census, tokeniser_fits
+from training.corpus.multiword import learn_multiword_tokens
 from training.corpus.parsing import CorpusSettings, parse_corpus
 from training.corpus.plain_text import text_shards
 from training.corpus.sources import find_files
@@ -77,6 +79,7 @@ def test_conllu_reads_the_same_however_it_is_saved(read, name, data):
         ("5\tcase", "9\tcase", "line 2: the sentence is not a tree: token 3 has head 9"),
         ("1\tobl", "4\tobl", "line 2: the sentence is not a tree: the heads form a cycle"),
         ("1\tobl", "0\tobl", "line 2: the sentence is not a tree: 2 tokens have head 0"),
+        ("3-4", "3-9", "line 2: the multiword token 'al' runs past its sentence"),
         ("6\t#", "1\t#", "line 10: expected word 6, found '1'; put a blank line between sentences"),
     ],
 )
@@ -128,6 +131,28 @@ def test_markup_is_dropped_and_a_text_on_one_line_is_cut_between_words():
     paragraphs = [paragraph for shard in text_shards(["seven " * 200_000]) for paragraph in shard]
     assert max(map(len, paragraphs)) <= 20_000
     assert " ".join(paragraphs).split() == ["seven"] * 200_000
+
+
+def test_a_long_line_is_cut_between_sentences_and_parsed_a_little_at_a_time(monkeypatch):
+    import spacy
+
+    pipeline, batches = spacy.blank("en"), []
+    pipeline.add_pipe("sentencizer")
+    pipe = pipeline.pipe
+    monkeypatch.setattr(pipeline, "pipe", lambda texts, batch_size: (batches.append(texts), pipe(texts))[1])
+    monkeypatch.setattr(spacy_parser, "load_pipeline", lambda _: pipeline)
+    (paragraphs,) = text_shards(["Wild dogs bite. " * 7000])
+    assert len(spacy_parser.parse_shard(paragraphs, "blank").offsets) == 7001
+    assert max(len("".join(batch)) for batch in batches) <= 30_000
+
+
+def test_a_multiword_token_is_split_as_it_most_often_is(tmp_path):
+    alone = "1\tal\tal\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
+    (tmp_path / "a.conllu").write_text(f"{SAMPLE}\n{SAMPLE}\n{SAMPLE.replace('Vamos', 'Va')}\n{alone * 4}")
+    with open_workspace(tmp_path, 1) as workspace:
+        corpus = parse_corpus(workspace, [tmp_path / "a.conllu"], CorpusSettings())
+        found = learn_multiword_tokens(corpus, take_census(corpus, True).forms, splits_text=True)
+    assert found == {"vámonos": ["vamos", "nos"]}
 
 
 def test_plain_text_is_parsed_by_the_spacy_model_that_is_named(read, tmp_path):

@@ -8,16 +8,19 @@ from scipy.sparse import csr_array, vstack
 
 from phrasevec.text.forest import Forest
 from tests import treebank
+from training.build.baselines import corpus_baseline
 from training.build.corpus_stages import CorpusStages
 from training.build.examples import Examples
 from training.build.executors import open_workspace
 from training.build.labelled import Labelled
 from training.build.recipe_files import read_recipe
 from training.corpus import conllu
+from training.parser.fitting import fit_parser
 from training.words.counts import counting
 from training.words.counts.em_pca import em_pca
 from training.words.counts.observed import CountingSettings, count_corpus
 from training.words.from_corpus import Counts, SkipGram
+from training.words.skipgram import chance_to_keep
 
 SENTENCES = treebank.sentences(400)
 CONTENT = ("NOUN", "ADJ", "VERB")
@@ -143,3 +146,47 @@ def test_skip_gram_groups_topics_and_goes_on_after_a_kill(stages, tmp_path, monk
         SkipGram(stages(**changes)).table  # noqa: B018
     limit(3 * shards)
     np.testing.assert_array_equal(SkipGram(stages(**changes)).table.rows, rows)
+
+
+@pytest.mark.parametrize("thinning", [0.01, 1])
+def test_skip_gram_thins_words_as_the_recipe_says(stages, monkeypatch, thinning):
+    from gensim.models import Word2Vec
+
+    models = []
+    monkeypatch.setattr(Word2Vec, "train", lambda model, *_, **__: models.append(model))
+    text = stages(words={"source": "skipgram"}, skipgram={"epochs": 1, "least_tokens": 0, "thinning": thinning})
+    words = SkipGram(text).table.words
+    kept = [models[0].wv.get_vecattr(word, "sample_int") / 2**32 for word in words]
+    np.testing.assert_allclose(kept, chance_to_keep(text.census.counts(words), text.recipe.skipgram), atol=1e-5)
+
+
+def test_dropping_and_scaling_axes():
+    rows = np.random.default_rng(0).standard_normal((2000, 6), np.float32) * np.float32([9, 4, 2, 1, 0.1, 0.1])
+    project = em_pca([csr_array(rows)], 4, np.random.default_rng(0), most_rounds=50, tolerance=0).adjusted(1, 0.5)
+    np.testing.assert_allclose(project(csr_array(rows)).std(axis=0), np.sqrt([4, 2, 1]), rtol=0.03)
+
+
+def test_the_thesis_takes_targets_from_its_three_types_alone(stages):
+    text = stages(counting={"phrase_types": "thesis", "function_phrases": 0})
+    tags = np.array(text.description.tags)[examples(text).targets.phrases.tags].reshape(-1, 2)
+    assert set(map(frozenset, tags)) == {frozenset(["NOUN", other]) for other in CONTENT}
+
+
+def test_the_corpus_row_has_every_scored_phrase_that_occurs(stages):
+    arcs = Counter((word[1], one[word[3] - 1][1]) for one in SENTENCES for word in one if word[4] == "compound")
+    once, often = (" ".join(arcs.most_common()[place][0]) for place in (-1, 0))
+    source = Counts(stages(scored=[once, often, "wild tax"], counting={"phrases": 5000}))
+    rare, common, never = corpus_baseline(source).encode([once, often, "wild tax"])
+    listed = spelled(source.observed.phrases, source.observed.lemmas)
+    assert tuple(once.split()) not in listed
+    assert (np.linalg.norm(rare), np.linalg.norm(never)) == pytest.approx((1, 0))
+    np.testing.assert_allclose(common, source.observed.targets[listed.index(tuple(often.split()))], atol=1e-5)
+
+
+def test_the_parser_is_measured_only_on_fragments_that_it_never_saw(stages, tmp_path, capsys):
+    text = stages(parser={"epochs": 1})
+    trees, vocabulary = text.fragments[:245], (source := Counts(text)).model(source.table.rows).vocabulary
+    new = [tree for tree in text.fragments if tree.words not in {seen.words for seen in trees}][:1]
+    capsys.readouterr()
+    fit_parser(tmp_path / "checkpoint", trees + trees[:2] + 3 * new, vocabulary, text.description, text.recipe.parser)
+    assert "parser on 1 unseen fragments" in capsys.readouterr().err

@@ -19,6 +19,7 @@ from training.composers.base import Encoder
 from training.corpus.forests import concatenate
 from training.corpus.windows import Windows
 from training.learning.param import Param
+from training.objectives import language_model
 from training.objectives.base import Contexts, LossSettings, PhrasePairs, Targets
 from training.objectives.huffman import huffman_codes
 from training.objectives.kinds import OBJECTIVES
@@ -59,7 +60,8 @@ def examples(rng):
 @pytest.mark.parametrize(
     ("name", "cosine"), [*((name, True) for name in OBJECTIVES), *((name, False) for name in TASKS)]
 )
-def test_gradients_match_finite_differences(name, cosine, kind):
+def test_gradients_match_finite_differences(name, cosine, kind, monkeypatch):
+    monkeypatch.setattr(language_model, "_DENSE_FORKS", 4)
     rng = np.random.default_rng(1)
     words = Param(0.3 * rng.standard_normal((WORDS, DIM)))
     encode = Encoder(random_composer(kind, "sum", rng), words, tune_words=name not in FROZEN_WORDS)

@@ -23,5 +23,5 @@ def corpus_baseline(source: Counts) -> VectorSimilarity:
 
 
 def dual_space_baseline(text: CorpusStages, settings: DualSpaceSettings) -> DualSpace:
-    factors = text.workspace.stage("dual space", dual_factors, text.corpus, text.census, text.splits_text)
+    factors = text.workspace.stage("dual space", dual_factors, text.corpus, text.census, text.description)
     return DualSpace(*factors, settings, text.description.splitter())

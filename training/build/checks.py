@@ -73,7 +73,7 @@ class Checks(BaseModel):
         if self.coverage is not None:
             yield f"Coverage: {self.coverage:.1f}% of the corpus's tokens have a vector."
         if self.composers:
-            yield f"Held out: how often {self.held_out_pairs:,} related pairs of phrases beat unrelated ones; chance is 50."
+            yield f"Held out: how often {self.held_out_pairs:,} related pairs beat unrelated ones; chance is 50."
             yield f"  {'':12} same head  same sentence  mean cosine  against add"
         for name, check in self.composers.items():
             figures = f"{check.same_head:9.1f}  {check.same_sentence:13.1f}  {check.mean_cosine:11.2f}"

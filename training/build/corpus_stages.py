@@ -25,7 +25,7 @@ LEAST_WORDS = 10
 _PROBED_SHARDS = 3
 
 
-@dataclass
+@dataclass(eq=False)
 class CorpusStages:
     recipe: Recipe
     workspace: Workspace

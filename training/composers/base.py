@@ -37,7 +37,8 @@ class Servable(Composer, Protocol):
 class Architecture(Section):
     """The keys of a recipe that shape a new composer."""
 
-    start: Literal["sum", "thesis"] = "sum"  # of a matrix
+    # The plain sum; half of it, which is as long as a word; or, for a matrix, the thesis's noise.
+    start: Literal["sum", "half", "thesis"] = "sum"
     size: PositiveInt | None = None  # the most matrices, features, words or hidden units
     templates: list[str] = list(FCT_TEMPLATES)
     seed: NonNegativeInt = 0
@@ -56,6 +57,11 @@ class Setup:
     dim: int
     inventory: Inventory
     examples: Sequence[Forest]  # the phrases that it will be fitted to
+
+    @property
+    def first_weight(self) -> float:
+        """Of each word, before any training."""
+        return 0.5 if self.architecture.start == "half" else 1.0
 
     def rng(self) -> np.random.Generator:
         return np.random.default_rng(self.architecture.seed)

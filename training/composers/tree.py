@@ -28,7 +28,7 @@ def new(setup: Setup, keyed_by: KeyedBy = "nothing", most: int = 0, *, squash: b
     table = setup.frequent_keys(labelled, most=most, least_count=20)
     if setup.architecture.start == "thesis":
         return ThesisComposer(setup.dim, setup.inventory, table, keyed_by, setup.rng(), squash=squash)
-    return TreeComposer(setup.dim, setup.inventory, table, keyed_by, squash=squash)
+    return TreeComposer(setup.dim, setup.inventory, table, keyed_by, setup.first_weight, squash=squash)
 
 
 class TreeFamily(ABC):
@@ -89,13 +89,20 @@ class TreeFamily(ABC):
 
 
 class TreeComposer(TreeFamily):
-    """W_r is learned as two diagonals plus a decayed full matrix, and starts at [I I 0]: the sum."""
+    """W_r is learned as two diagonals plus a decayed full matrix, and starts at a multiple of [I I 0], the sum."""
 
     def __init__(
-        self, dim: int, inventory: Inventory, table: KeyTable, keyed_by: KeyedBy, *, squash: bool = True
+        self,
+        dim: int,
+        inventory: Inventory,
+        table: KeyTable,
+        keyed_by: KeyedBy,
+        start: float = 1,
+        *,
+        squash: bool = True,
     ) -> None:
         super().__init__(inventory, table, keyed_by, squash)
-        self.diagonals = Param(np.ones((self._count, 2 * dim), np.float32))
+        self.diagonals = Param(np.full((self._count, 2 * dim), start, np.float32))
         self.matrices = zeros(self._count, 2 * dim, dim, rate_factor=0.1, decay=2.0)
         self.bias_columns = zeros(self._count, dim, rate_factor=0.1)
         self.bias_inputs = Param(np.ones((self._count, 1), np.float32), rate_factor=0.1)

@@ -27,14 +27,15 @@ def new(setup: Setup, templates: Sequence[str] | None = None) -> "WeightedSum":
         keys = features.keys(forest)
         return keys[keys > 0]
 
-    return WeightedSum(setup.dim, features, setup.frequent_keys(fired, most=20_000, least_count=5))
+    table = setup.frequent_keys(fired, most=20_000, least_count=5)
+    return WeightedSum(setup.dim, features, table, setup.first_weight if features.templates else 1)
 
 
 class WeightedSum:
-    def __init__(self, dim: int, features: Features, table: KeyTable) -> None:
+    def __init__(self, dim: int, features: Features, table: KeyTable, start: float = 1) -> None:
         self._features, self._table = features, table
         self.alpha = zeros(len(table), dim)
-        self.bias = Param(np.ones(dim, np.float32))
+        self.bias = Param(np.full(dim, start, np.float32))
 
     @property
     def params(self) -> list[Param]:

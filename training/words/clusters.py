@@ -9,13 +9,13 @@ _SAMPLE = 30_000
 _ROUNDS = 12
 
 
-def cluster_words(vectors: Floats, count: int, rng: np.random.Generator) -> Ints:
+def cluster_words(vectors: Floats, count: int) -> Ints:
     """Spherical k-means. The commonest words, half as many as there are clusters, each get their own."""
     count = max(1, min(count, len(vectors) // 10))
     alone = count // 2
     points = unit(vectors[alone:])
     sample = points[:_SAMPLE]
-    centres = sample[rng.choice(len(sample), count, replace=False)]
+    centres = sample[np.random.default_rng(0).choice(len(sample), count, replace=False)]
     for _ in range(_ROUNDS):
         centres = unit(scatter((sample @ centres.T).argmax(axis=1), sample, count) + 1e-3 * centres)
     return np.concatenate([np.arange(alone), alone + (points @ centres.T).argmax(axis=1)])

@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
-import numpy as np
-
 from phrasevec.arrays import Floats, Ints, QuantisedRows
 from phrasevec.model.contents import ModelContents
 from phrasevec.model.manifest import Description
@@ -68,7 +66,7 @@ class CorpusSource(WordSource, ABC):
 
     @cached_property
     def clusters(self) -> Ints:
-        return cluster_words(self.table.rows, self.recipe.words.clusters, np.random.default_rng(0))
+        return cluster_words(self.table.rows, self.recipe.words.clusters)
 
     @cached_property
     def lexicon(self) -> list[str]:

@@ -1,45 +1,21 @@
 """From a user's files to a served model, with the real command."""
 
 import json
+import re
 import subprocess
-import sys
 
 import numpy as np
 import pytest
 
+from phrasevec.arrays import cosines
 from phrasevec.embedder import Embedder
 from tests import treebank
 from tests.building import build, build_command
 from tests.servers import running
-from training.__main__ import main
-
-QUICK = "parser = { epochs = 1, least_steps = 30, batch = 64, width = 16 }\n"
-MINIMAL = f'method = "corpus"\nname = "mine"\n{QUICK}'
-WORDS = sorted({word[0] for sentence in treebank.sentences(400) for word in sentence})
-
-
-def write(path, lines):
-    path.write_text("".join(f"{line}\n" for line in lines))
-    return path
-
-
-def composer(kind, *objectives, name=None, **settings):
-    step = ", ".join(f"{key} = {json.dumps(value)}" for key, value in {"objectives": objectives, **settings}.items())
-    return f'[[composers]]\nname = "{name or kind}"\nkind = "{kind}"\nsteps = [{{ {step} }}]'
-
-
-@pytest.fixture
-def run(tmp_path, toy_corpus, monkeypatch, capsys):
-    """The command in this process, which spares its imports. Returns what it printed, or its error."""
-
-    def command(recipe, *flags, corpus=toy_corpus):
-        flags = "--recipe", write(tmp_path / "recipe.toml", recipe), *(["--corpus", corpus] if corpus else []), *flags
-        monkeypatch.setattr(sys, "argv", build_command(*flags, folder=tmp_path)[2:])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code or capsys.readouterr()
-
-    return command
+from tests.training.recipes import MINIMAL, QUICK, WORDS, composer, write, write_vectors
+from tests.training.relation_weights import RelationWeights
+from training.composers import kinds
+from training.objectives.kinds import OBJECTIVES
 
 
 def test_a_tiny_model_is_served(tiny_model):
@@ -161,3 +137,56 @@ def test_files_that_a_build_cannot_use_are_refused(run, tmp_path):
     assert "is not a model folder" in run(thesis)
     write(tmp_path / "model/manifest.json", ['{"name": "my web app"}'])
     assert "is not a model folder" in run(thesis)
+
+
+def test_any_objective_works_with_counted_words_with_the_users_and_with_a_models(run, tiny_model, tmp_path):
+    cases = [(*pair, treebank.PARAPHRASES[i - 70][1]) for i, pair in enumerate(treebank.PARAPHRASES)]
+    files = [
+        *("--pairs", write(tmp_path / "alike.csv", (f"{phrase},{answer}" for phrase, answer, _ in cases))),
+        *("--pairs", write(tmp_path / "rated.csv", (f"{p},{a},7\n{p},{wrong},1" for p, a, wrong in cases))),
+        *("--choices", write(tmp_path / "choices.csv", ["phrase,answer,wrong", *map(",".join, cases)])),
+    ]
+    vectors = write_vectors(tmp_path / "glove.txt", Embedder.load(tiny_model).embed(WORDS))
+    recipe = [MINIMAL, 'words = { source = "counts" }', composer("gated", *OBJECTIVES, epochs=3, rate=0.01)]
+    for source in ([], ["--vectors", vectors], ["--model", tiny_model]):
+        assert "left out" not in run(recipe, *files, *source).err
+        (curve,) = json.loads((tmp_path / "model/training.json").read_text())["curves"]["gated"]
+        assert curve["objectives"] == list(OBJECTIVES)
+        assert curve["losses"][-1] < curve["losses"][0]
+
+
+def test_a_models_composer_is_continued_with_no_corpus(run, tiny_model, tmp_path):
+    recipe = [
+        MINIMAL,
+        '[[composers]]\nname = "dependency"',
+        'steps = [{ objectives = ["order", "cosine"], rate = 0.01 }]',
+    ]
+    run(recipe, "--model", tiny_model, corpus=None)
+    before, after = Embedder.load(tiny_model), Embedder.load(tmp_path / "model")
+    assert list(after.composers) == list(before.composers)
+    texts = ["wild dog", "large tax", "hot soup"], ["dog wild", "tax large", "soup hot"]
+    assert cosines(*map(after.embed, texts)).mean() < cosines(*map(before.embed, texts)).mean() - 0.02
+    assert "has no kind" in run(recipe)
+
+
+def test_a_new_composer_takes_one_file_and_one_line(run, tmp_path, monkeypatch):
+    monkeypatch.setitem(kinds.SERVED, "by-relation", RelationWeights)
+    run([MINIMAL, 'words = { source = "counts" }', composer("by-relation", "targets", rate=0.02)])
+    with running("--model", tmp_path / "model") as server:
+        found = server.post("/similarity", source="the wild dog", candidates=["a wild dog", "tame cats", "the tax"])
+    assert found["composer"] == "by-relation"
+    assert min(found["scores"][:2]) > found["scores"][2] + 0.3
+
+
+def test_a_multiword_token_is_read_as_the_treebank_splits_it(run, tmp_path):
+    tokens = iter(["nearthe", "near'"] * 1000)
+
+    def fuse(found):
+        return f"{found[1]}-{int(found[1]) + 1}\t{next(tokens)}" + "\t_" * 8 + "\n" + found[0]
+
+    text = re.sub(r"(?m)^(\d+)\tnear\t.*\n\d+\tthe\t", fuse, treebank.conllu())
+    run([MINIMAL, composer("fct", "targets")], corpus=write(tmp_path / "fused.conllu", [text]))
+    with running("--model", tmp_path / "model") as server:
+        phrases = ["near the bank", "NearThe bank", "near'bank"]
+        whole, *fused = server.post("/compose", phrases=phrases)["results"]
+        assert [(one["vector"], one["unknown"]) for one in fused] == [(whole["vector"], [])] * 2

@@ -6,7 +6,10 @@ from scipy import stats
 
 from phrasevec.arrays import cosines
 from phrasevec.embedder import Embedder
+from phrasevec.text.phrase import Arcs, Phrase
 from tests.training.measuring import ADJECTIVES, NOUNS, rated_pairs, report, train, write_benchmarks
+from training.evaluation.benchmarks import mitchell_lapata, turney
+from training.evaluation.published_parses import read_published_parses
 
 TEN = ["ML-AN", "ML-NN", "ML-VO", "BiRD", "KS14", "PPDB-rated", "Turney-5", "Turney-10", "SemEval", "PPDB-MRR"]
 
@@ -147,3 +150,30 @@ def test_a_users_rated_pairs(tiny_model, tmp_path):
     assert spearman["scores"]["fct"]["value"] == correlation(tiny_model, "fct", pairs)
     assert pearson["scores"]["fct"]["value"] == correlation(tiny_model, "fct", pairs, stats.pearsonr)
     assert "[bold]mine.csv" in train("evaluate", "--model", tiny_model, "--pairs", path, "--composer", "add")
+
+
+def test_two_models_are_compared_with_a_paired_interval(tiny_model, benchmarks, scored):
+    flags = "--model", tiny_model, "--against", tiny_model, "--benchmarks", benchmarks
+    found = report("evaluate", *flags, "--composer", "dependency,add")
+    assert found["against"] == found["model"]
+    for result, alone in zip(found["results"], scored["results"], strict=True):
+        first, second, gap = result["scores"].values()
+        assert (first, second) == (alone["scores"]["dependency"], alone["scores"]["add"])
+        assert gap["value"] == pytest.approx(first["value"] - second["value"], abs=0.01)
+    (same,) = report("evaluate", *flags, "--only", "BiRD")["results"]
+    assert same["scores"]["difference"] == {"value": 0, "low": 0, "high": 0}
+
+
+def test_the_papers_way_takes_dot_products_of_the_files_own_parses(tiny_model, benchmarks):
+    flags = "--benchmarks", benchmarks, "--only", "ML-VO", "--dot-product", "--published-parses"
+    (found,) = report("evaluate", "--model", tiny_model, *flags)["results"]
+    pairs, model = mitchell_lapata(benchmarks, "verbobjects"), Embedder.load(tiny_model)
+    left, right = (
+        model.embed(Phrase(pair[side].split(), ["VERB", "NOUN"], Arcs([0, 0], ["root", "obj"])) for pair in pairs)
+        for side in (0, 1)
+    )
+    expected = stats.spearmanr(np.vecdot(left, right).round(5), [pair.rating for pair in pairs])[0]
+    assert found["scores"]["dependency"]["value"] == pytest.approx(100 * expected, abs=0.1)
+    parses = read_published_parses(benchmarks)
+    phrase = turney(benchmarks, "test")[0].phrase
+    assert (parses[phrase].tags, parses[" ".join(phrase.split()[::-1])].tags) == (("ADJ", "NOUN"), ("NOUN", "ADJ"))

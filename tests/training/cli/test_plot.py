@@ -7,7 +7,9 @@ from phrasevec.model.folder import read_model
 from phrasevec.tables.rows import Dialect
 from phrasevec.text.phrase import Arcs, Phrase
 from tests.training.measuring import train, write_benchmarks
+from training.build.record import read_record
 from training.plots.dimensions import draw_dimensions, read_points
+from training.plots.losses import draw_losses
 from training.plots.matrices import draw_matrices
 from training.plots.weights import mean_lambdas
 
@@ -80,3 +82,15 @@ def test_what_cannot_be_drawn_gets_one_line_and_no_file(tiny_model, tmp_path):
         with pytest.raises(SystemExit, match=f"^error: .*{cause}"):
             train("plot", *flags)
     assert not list(tmp_path.glob("*out*"))
+
+
+def test_the_losses_drawn_are_those_that_the_build_saved(tiny_model, tmp_path):
+    train("plot", "losses", "--model", tiny_model, "--out", tmp_path / "losses.png")
+    figure = Figure()
+    draw_losses(figure, read_record(tiny_model))
+    assert [axes.get_title() for axes in figure.axes] == ["dependency: targets", "fct: nce"]
+    losses = figure.axes[0].lines[0].get_ydata()
+    assert len(losses) == 5
+    assert losses[-1] < losses[0]
+    with pytest.raises(SystemExit, match=r"has no readable training\.json"):
+        train("plot", "losses", "--model", tmp_path, "--out", tmp_path / "losses.png")

@@ -1,5 +1,7 @@
-"""The default model's recipe at toy size. A sum of random word vectors stands in for the transformer."""
+"""A released recipe with teachers, at toy size. A sum of random word vectors stands in for the transformer."""
 
+import json
+import sys
 from itertools import product
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -100,3 +102,25 @@ def test_a_second_build_asks_nothing_and_gives_the_same_model(built):
         stage.unlink()
     assert build(built.folder) == []
     assert Embedder.load(built.folder / "model").fingerprint == built.embedder.fingerprint
+
+
+def test_another_precision_is_asked_again(built):
+    recipe = built.folder / "recipe.toml"
+    recipe.write_text(recipe.read_text().replace('"stand-in"', '"stand-in", precision = "bfloat16"'))
+    assert sorted(build(built.folder)) == sorted(built.asked)
+
+
+def test_a_teachers_words_take_the_papers_objectives(built):
+    recipe = built.folder / "recipe.toml"
+    recipe.write_text(recipe.read_text().replace(LOSSES, "{ nce = 1, hierarchical = 1, ranking = 1, softmax = 1 }"))
+    build(built.folder)
+    (curve,) = json.loads((built.folder / "model/training.json").read_text())["curves"]["gated"]
+    assert curve["objectives"] == ["cosine", "nce", "hierarchical", "ranking", "softmax"]
+    assert curve["losses"][-1] < curve["losses"][0]
+
+
+def test_a_missing_teacher_names_its_extra(built, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "wordfreq", None)
+    places = "--data", built.folder, "--cache", tmp_path, "--out", tmp_path / "model"
+    with pytest.raises(SystemExit, match="install phrasevec with its `teacher` extra"):
+        train("build", "--recipe", built.folder / "recipe.toml", "--workers", 1, *places)

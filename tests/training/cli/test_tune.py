@@ -49,6 +49,7 @@ def test_the_report_is_of_the_folder_that_was_written(tuned, tiny_model):
     assert (found["model"], found["tuned_from"]) == (Embedder.load(out).model_id, Embedder.load(tiny_model).model_id)
     assert found["model"].startswith("tiny-tuned@")
     assert (found["trained_pairs"], found["held_out_pairs"], found["new_words"]) == (48, 12, 10)
+    assert found["warnings"] == []
 
 
 def test_new_words_join_the_vocabulary_and_come_nearer_to_what_they_mean(tuned, tiny_model):
@@ -128,3 +129,15 @@ def test_nothing_is_lost_to_a_bad_flag_or_too_few_pairs(tiny_model, jargon, tmp_
             train("tune", "--model", model, *flags)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["few.csv", "model"]
     assert read_model(model).fingerprint == read_model(tiny_model).fingerprint
+
+
+def test_a_fall_on_the_held_out_pairs_is_said_plainly(tiny_model, tmp_path, capsys):
+    """The held-out pairs are rated as the model would rate them, and the others the wrong way round."""
+    pairs = rated_pairs(100, ADJECTIVES, NOUNS)
+    _, held_out = split_pairs(Pairs([pair[:2] for pair in pairs], None), 0.2, 0, tmp_path)
+    rows = [(a, b, rating if (a, b) in held_out.phrases else 8 - rating) for a, b, rating in pairs]
+    flags = "--pairs", saved(tmp_path / "rated.csv", rows), "--keep", 0
+    found = report("tune", "--model", tiny_model, "--out", tmp_path / "out", *flags)
+    before, after = (scores(found, "dependency", "Pearson")[when]["value"] for when in ("before", "after"))
+    assert f"warning: the held-out score fell: Pearson from {before:.1f} to {after:.1f}" in capsys.readouterr().err
+    assert found["warnings"]

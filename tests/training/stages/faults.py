@@ -19,3 +19,13 @@ def die_once(marker, function, shard):
         marker.write_text(str(os.getpid()))
         die(shard)
     return function(shard)
+
+
+if __name__ == "__main__":
+    from pathlib import Path
+
+    from training.build.executors import open_workspace
+
+    with open_workspace(Path(), 2) as workspace:
+        for _ in workspace.map("sleep", time.sleep, [0, 100, 100]):
+            print("started", flush=True)

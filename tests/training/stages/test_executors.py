@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import dask
+import psutil
 import pytest
 from distributed import Client
 
@@ -106,6 +107,16 @@ def test_a_pool_of_processes_gives_the_same_result_and_names_a_death(files, loca
     with pytest.raises(UserError, match="a worker died"):
         build()
     assert results == [local]
+
+
+def test_workers_do_not_outlive_a_killed_build():
+    command = [sys.executable, "-m", "tests.training.stages.faults"]
+    with subprocess.Popen(command, cwd=Path(__file__).parents[3], stdout=subprocess.PIPE) as build:
+        assert build.stdout.readline()
+        children = psutil.Process(build.pid).children()
+        build.kill()
+        build.communicate(timeout=60)  # the workers share its output, which ends only when they do
+    assert len(children) >= 2
 
 
 def test_only_a_few_shards_are_read_ahead(tmp_path):

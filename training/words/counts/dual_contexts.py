@@ -1,23 +1,22 @@
 """Dual Space's two matrices: words by nearby nouns, and words by verb patterns. Each is positive PMI, then an SVD."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from phrasevec.arrays import Floats
+from phrasevec.arrays import Bools, Floats, Ints
+from phrasevec.model.manifest import Description
 from training.corpus.census import Census
+from training.corpus.numbering import Numbering
 from training.corpus.parsed import ParsedShard
 from training.corpus.parsing import Corpus
-from training.corpus.trees import Treebank
 from training.words.counts.counting import pmi
 
-Cells: TypeAlias = list[tuple[str, str]]  # a word and one of its contexts
-
 MOST_FACTORS = 600
+_MOST_WORDS = 200_000
 _MOST_COLUMNS = 50_000
 _SURVEYED_SHARDS = 20  # the columns are the commonest contexts of these
 _REACH = 3  # words to each side
@@ -29,57 +28,66 @@ class Factors(NamedTuple):
     values: Floats  # falling
 
 
-def dual_factors(corpus: Corpus, census: Census, splits_text: bool) -> tuple[list[str], Factors, Factors]:
-    """The words, and the factors of their domains and of their functions. Every word that occurs twice has a row."""
-    words = [word for word, count in census.forms.most_common() if count > 1]
-    contexts = partial(_contexts, nouns=census.classes.nouns, splits_text=splits_text)
-    seen: list[Counter[str]] = [Counter(), Counter()]
-    for shard in corpus.map("dual space, contexts", contexts, _SURVEYED_SHARDS):
-        for counts, cells in zip(seen, shard, strict=True):
-            counts.update(context for _, context in cells)
-    columns = [{context: i for i, (context, _) in enumerate(counts.most_common(_MOST_COLUMNS))} for counts in seen]
-    count = partial(_count, contexts=contexts, rows={word: i for i, word in enumerate(words)}, columns=columns)
-    totals = [csr_array((len(words), max(len(each), 1)), dtype=np.float32) for each in columns]
-    for parts in corpus.map("dual space, counts", count):
+@dataclass(frozen=True)
+class _Contexts:
+    forms: Numbering
+    lemmas: Numbering
+    is_noun: Bools
+
+    def __call__(self, shard: ParsedShard) -> list[Ints]:
+        """For domains, then for functions: a column for each word and context that meet, the context as a number."""
+        words, text = self.forms(shard).words, self.lemmas(shard)
+        is_spelled = self.lemmas.is_tag(_SPELLED_OUT)[text.tags] & (text.words >= 0)
+        symbols = 1 + np.where(is_spelled, len(self.lemmas.tags) + text.words, text.tags)
+        base, is_verb = 1 + len(self.lemmas.tags) + self.lemmas.words, self.lemmas.is_tag(["VERB"])[text.tags]
+        domains, functions = [], []
+        for side, step in enumerate((-1, 1)):
+            seeks_noun = seeks_verb = words >= 0
+            gap = spelled_gap = np.zeros_like(words)
+            for distance in range(1, _REACH + 1):
+                near = np.arange(len(words)) + step * distance
+                inside = (near >= text.starts) & (near < text.ends)
+                near = near.clip(0, len(words) - 1)
+                lemmas, noun, verb = text.words[near], self.is_noun[text.tags[near]], is_verb[near]
+                domains.append(np.stack([words, lemmas])[:, seeks_noun & inside & noun & (lemmas >= 0)])
+                # "boat will soon sail" gives the verb and its side alone, then with `will`, then with `will ADV`.
+                found = seeks_verb & inside & verb & (lemmas >= 0)
+                for between, is_new in ((0, found), (spelled_gap, spelled_gap > 0), (gap, gap != spelled_gap)):
+                    functions.append(np.stack([words, 2 * (between * base + lemmas) + side])[:, found & is_new])
+                seeks_noun, seeks_verb = seeks_noun & ~noun, seeks_verb & ~verb
+                gap = gap * base + symbols[near]
+                spelled_gap = np.where(is_spelled[near], spelled_gap * base + symbols[near], spelled_gap)
+        return [np.hstack(domains), np.hstack(functions)]
+
+
+def dual_factors(corpus: Corpus, census: Census, description: Description) -> tuple[list[str], Factors, Factors]:
+    """The words, and the factors of their domains and of their functions."""
+    words, lemmas = (census.commonest(counts, _MOST_WORDS) for counts in (census.forms, census.lemmas()))
+    forms = Numbering(words, description)
+    contexts = _Contexts(forms, Numbering(lemmas, description, lemmas=True), forms.is_tag(census.classes.nouns))
+    surveyed = zip(*corpus.map("dual space, contexts", contexts, _SURVEYED_SHARDS), strict=True)
+    columns = [_commonest(np.concatenate([cells[1] for cells in space])) for space in surveyed]
+    totals = [csr_array((len(words), len(each)), dtype=np.float32) for each in columns]
+    for parts in corpus.map("dual space, counts", partial(_count, contexts=contexts, columns=columns)):
         totals = [total + part for total, part in zip(totals, parts, strict=True)]
     domain, function = map(_factorise, totals)
     return words, domain, function
 
 
-def _contexts(shard: ParsedShard, nouns: list[str], splits_text: bool) -> list[Cells]:
-    """Each word with the nearest noun on each side of it, and each word with the patterns of the nearest verbs."""
-    bank = Treebank(shard, splits_text=splits_text)
-    domains: Cells = []
-    functions: Cells = []
-    for position, word in enumerate(bank.words):
-        for step in (-1, 1):
-            near = [i for i in range(position + step, position + step * (_REACH + 1), step) if 0 <= i < len(bank)]
-            near = [i for i in near if bank.sentence_ids[i] == bank.sentence_ids[position]]
-            domains += [(word, bank.lemmas[i]) for i in near if bank.tags[i] in nouns][:1]
-            functions += ((word, pattern) for pattern in _patterns(bank, near, step))
-    return [domains, functions]
+def _commonest(contexts: Ints) -> Ints:
+    """Sorted, and ending in one that no context reaches."""
+    distinct, counts = np.unique(contexts, return_counts=True)
+    return np.append(np.sort(distinct[np.argsort(-counts, kind="stable")[:_MOST_COLUMNS]]), np.iinfo(np.int64).max)
 
 
-def _patterns(bank: Treebank, near: list[int], step: int) -> Iterator[str]:
-    """For "boat will soon sail": the verb and its side alone, then with `will`, then with `will ADV`."""
-    for distance, verb in enumerate(near):
-        if bank.tags[verb] == "VERB":
-            between = [bank.lemmas[i] if bank.tags[i] in _SPELLED_OUT else bank.tags[i] for i in near[:distance]]
-            spelled = [bank.lemmas[i] for i in near[:distance] if bank.tags[i] in _SPELLED_OUT]
-            yield from dict.fromkeys(" ".join([str(step), *gap, bank.lemmas[verb]]) for gap in ([], spelled, between))
-            return
-
-
-def _count(
-    shard: ParsedShard,
-    contexts: Callable[[ParsedShard], list[Cells]],
-    rows: dict[str, int],
-    columns: list[dict[str, int]],
-) -> list[csr_array]:
+def _count(shard: ParsedShard, contexts: _Contexts, columns: list[Ints]) -> list[csr_array]:
     matrices = []
-    for cells, listed in zip(contexts(shard), columns, strict=True):
-        found = np.array([(rows[a], listed[b]) for a, b in cells if a in rows and b in listed], np.int32).reshape(-1, 2)
-        matrices.append(coo_array((np.ones(len(found), np.float32), found.T), (len(rows), max(len(listed), 1))).tocsr())
+    for (words, found), listed in zip(contexts(shard), columns, strict=True):
+        places = listed.searchsorted(found)
+        cells = np.stack([words, places])[:, listed[places] == found].astype(np.int32)
+        matrices.append(
+            coo_array((np.ones(cells.shape[1], np.float32), cells), (contexts.forms.words, len(listed))).tocsr()
+        )
     return matrices
 
 

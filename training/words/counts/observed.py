@@ -143,13 +143,18 @@ def inflected_table(observed: Observed, census: Census, most: int) -> WordTable:
 
 
 def targets_in(table: WordTable, observed: Observed) -> Floats:
-    """Phrase vectors carried into other word vectors' space, by the linear map that best carries the words."""
+    """Phrase vectors carried into other word vectors' space, by the linear map that best carries the words.
+
+    What the map misses of a phrase's two words is added back. So where a small corpus gives a poor map, a target
+    stays near its words.
+    """
     ids = {word: i for i, word in enumerate(table.words)}
     shared = [row for row, lemma in enumerate(observed.lemmas) if lemma in ids]
     ours, theirs = observed.rows[shared], table.rows[[ids[observed.lemmas[row]] for row in shared]]
-    mean = theirs.mean(axis=0)
-    ridge = np.eye(ours.shape[1], dtype=np.float32)
-    return unit(observed.targets @ np.linalg.solve(ours.T @ ours + ridge, ours.T @ (theirs - mean)) + mean)
+    linear = np.linalg.solve(ours.T @ ours + np.eye(ours.shape[1], dtype=np.float32), ours.T @ theirs)
+    missed = np.zeros((len(observed.lemmas), theirs.shape[1]), np.float32)
+    missed[shared] = theirs - ours @ linear
+    return unit(observed.targets @ linear + missed[observed.phrases.words.reshape(-1, 2)].mean(axis=1))
 
 
 def _count(
