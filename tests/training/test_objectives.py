@@ -19,7 +19,6 @@ from training.composers.base import Encoder
 from training.corpus.forests import concatenate
 from training.corpus.windows import Windows
 from training.learning.param import Param
-from training.objectives import language_model
 from training.objectives.base import Contexts, LossSettings, PhrasePairs, Targets
 from training.objectives.huffman import huffman_codes
 from training.objectives.kinds import OBJECTIVES
@@ -60,8 +59,7 @@ def examples(rng):
 @pytest.mark.parametrize(
     ("name", "cosine"), [*((name, True) for name in OBJECTIVES), *((name, False) for name in TASKS)]
 )
-def test_gradients_match_finite_differences(name, cosine, kind, monkeypatch):
-    monkeypatch.setattr(language_model, "_DENSE_FORKS", 4)
+def test_gradients_match_finite_differences(name, cosine, kind):
     rng = np.random.default_rng(1)
     words = Param(0.3 * rng.standard_normal((WORDS, DIM)))
     encode = Encoder(random_composer(kind, "sum", rng), words, tune_words=name not in FROZEN_WORDS)
@@ -102,7 +100,9 @@ def predicting(word, rng):
 
 def test_the_hierarchical_softmax_is_a_distribution_over_the_words():
     codes = huffman_codes(COUNTS)
-    each = (HierarchicalSoftmax(*predicting(word, np.random.default_rng(4))) for word in range(WORDS))
+    each = [HierarchicalSoftmax(*predicting(word, np.random.default_rng(4))[:3]) for word in range(WORDS)]
+    for objective in each:
+        shake(objective.params, np.random.default_rng(4))
     assert sum(np.exp(-objective(np.array([0]), None)) for objective in each) == pytest.approx(1)
     assert codes.lengths[0] == 1
     assert codes.lengths[-1] == codes.lengths.max()

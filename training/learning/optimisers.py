@@ -36,27 +36,35 @@ class Sgd:
 class Adam:
     def __init__(self, params: Sequence[Param], penalty: float = 0.0) -> None:
         self._params, self._penalty = params, penalty
-        self.state = [np.zeros((2, *param.value.shape), param.value.dtype) for param in params]
+        shapes = ((len(param.value), 1) if param.row_wise else param.value.shape for param in params)
+        self.state = [np.zeros((2, *shape), param.value.dtype) for param, shape in zip(params, shapes, strict=True)]
 
     def step(self, rate: float, count: int) -> None:
-        correction = (1 - 0.999**count) ** 0.5 / (1 - 0.9**count)
         for param, (means, squares) in zip(self._params, self.state, strict=True):
+            correction = (1 - 0.999**count) ** 0.5 / (1 if param.row_wise else 1 - 0.9**count)
             for rows, gradient in _pieces(param):
-                value, mean, square = param.value[rows], means[rows], squares[rows]
+                value = param.value[rows]
                 if self._penalty:
                     gradient = gradient + self._penalty * value
-                mean *= 0.9
-                mean += 0.1 * gradient
-                square *= 0.999
-                square += 0.001 * np.square(gradient)
-                change = np.sqrt(square)
-                change += 1e-9
-                np.divide(mean, change, out=change)
-                change *= param.rate(rate * correction, rows)
+                if param.row_wise:
+                    mean, squared = gradient, np.vecdot(gradient, gradient)[:, None] / gradient.shape[1]
+                else:
+                    mean, squared = _decayed(means, rows, gradient, 0.9), np.square(gradient)
+                scale = np.sqrt(_decayed(squares, rows, squared, 0.999))
+                scale += 1e-9
                 if param.decay:
-                    change += param.rate(rate * param.decay, rows) * value
-                value -= change
-                param.value[rows], means[rows], squares[rows] = value, mean, square
+                    value *= 1 - param.rate(rate * param.decay, rows)
+                value -= mean * np.divide(param.rate(rate * correction, rows), scale, out=scale)
+                param.value[rows] = value
+
+
+def _decayed(averages: Floats, rows: Ints | slice, latest: Floats, kept: float) -> Floats:
+    """Update some rows of a moving average, and return them."""
+    average = averages[rows]
+    average *= kept
+    average += (1 - kept) * latest
+    averages[rows] = average
+    return average
 
 
 def _pieces(param: Param) -> Iterator[tuple[Ints | slice, Floats]]:

@@ -30,6 +30,7 @@ class Param:
     value: Floats
     rate_factor: float | Floats = 1.0  # multiplies the learning rate; a column gives each row its own
     decay: float = 0.0  # pulls the value towards zero, apart from any loss
+    row_wise: bool = False  # Adam keeps one number a row, the mean square, and no momentum
     _dense: Floats | None = None
     _sparse: list[tuple[Ints, Floats]] = field(default_factory=list)
 

@@ -1,5 +1,6 @@
 """Skip-gram for phrases: the composed vector predicts the words around it. Losses are nats a context word."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,13 +9,13 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from phrasevec.arrays import Floats, Ints, offsets_of, ranges
-from training.learning.layers import Backprop, softplus
+from training.learning.layers import Backprop, linear, softplus
 from training.learning.param import Param, distinct, zeros
 from training.objectives.base import Contexts, Loss
 from training.objectives.huffman import HuffmanCodes, huffman_codes
 
 _SHARED_NOISE = 128
-_DENSE_FORKS = 256  # the last that were made; they hold over half of a path
+_TOP_FORKS = 128  # those nearest the root, which are half of a path
 
 
 class NoiseContrast(Loss[Contexts]):
@@ -24,8 +25,9 @@ class NoiseContrast(Loss[Contexts]):
     """
 
     def new_params(self) -> list[Param]:
-        outputs, biases = _output_weights(self.encode.words)
-        return [outputs if (start := self.examples.outputs) is None else Param(start.copy(), rate_factor=2), biases]
+        (words, dim), start = self.encode.words.value.shape, self.examples.outputs
+        outputs = zeros(words, dim, rate_factor=5) if start is None else Param(start.copy(), rate_factor=2)
+        return [outputs, zeros(words, 1, rate_factor=2)]
 
     @cached_property
     def _noise(self) -> Floats:
@@ -56,30 +58,30 @@ class HierarchicalSoftmax(Loss[Contexts]):
     """A word's probability is the product of the turns on its path down a Huffman tree. Each fork has an output row."""
 
     def new_params(self) -> list[Param]:
-        return _output_weights(self.encode.words)
+        """A batch reads thousands of the deep forks, so they get the lighter update. Those near the root come last."""
+        words, dim = self.encode.words.value.shape
+        top = min(_TOP_FORKS, words // 2)
+        deep = replace(zeros(words - top, dim, rate_factor=5), row_wise=True)
+        return [deep, zeros(dim, top, rate_factor=5), zeros(words, 1, rate_factor=2)]
 
     @cached_property
     def _codes(self) -> HuffmanCodes:
         return huffman_codes(self.examples.counts)
 
     def __call__(self, batch: Ints, rng: np.random.Generator) -> float:
-        outputs, biases = self.params
+        deep, top, biases = self.params
         composed, finish = self.encode(self.examples.phrases.select(batch))
         owners, contexts = self.examples.windows.around(batch)
         lengths = self._codes.lengths[contexts]
         path = ranges(self._codes.starts[contexts], lengths)
         forks, turns = self._codes.forks[path], self._codes.turns[path]
-        owners, near_root = owners.repeat(lengths), forks >= len(outputs.value) - _DENSE_FORKS
+        owners, is_top = owners.repeat(lengths), forks >= len(deep.value)
         products = np.empty(len(forks), composed.dtype)
-        products[near_root], back_dense = _dense_products(composed, owners[near_root], forks[near_root], outputs)
-        products[~near_root], back_sparse = _sparse_products(composed, owners[~near_root], forks[~near_root], outputs)
+        products[is_top], back_top = _dense_products(composed, owners[is_top], forks[is_top] - len(deep.value), top)
+        products[~is_top], back_deep = _sparse_products(composed, owners[~is_top], forks[~is_top], deep)
         loss, d_products = _decide(products, forks, turns, biases, len(contexts))
-        finish(back_dense(d_products[near_root]) + back_sparse(d_products[~near_root]))
+        finish(back_top(d_products[is_top]) + back_deep(d_products[~is_top]))
         return loss
-
-
-def _output_weights(words: Param) -> list[Param]:
-    return [zeros(*words.value.shape, rate_factor=5), zeros(len(words.value), 1, rate_factor=2)]
 
 
 def _decide(
@@ -110,13 +112,11 @@ def _sparse_products(composed: Floats, owners: Ints, rows: Ints, outputs: Param)
 
 
 def _dense_products(composed: Floats, owners: Ints, rows: Ints, outputs: Param) -> tuple[Floats, Backprop]:
-    """The same, by one matrix product: for a few rows that most phrases need."""
-    used, columns = distinct(rows, len(outputs.value))
-    cells, table = owners * len(used) + columns, outputs.value[used]
+    """The same, by one matrix product, for a few outputs that most phrases need. Here they are columns."""
+    products, back_products = linear(composed, outputs)
+    cells = owners * products.shape[1] + rows
 
     def backprop(d_scores: Floats) -> Floats:
-        d_all = np.bincount(cells, d_scores, len(composed) * len(used)).astype(table.dtype).reshape(len(composed), -1)
-        outputs.add_rows(used, d_all.T @ composed)
-        return d_all @ table
+        return back_products(np.bincount(cells, d_scores, products.size).astype(products.dtype).reshape(products.shape))
 
-    return (composed @ table.T).take(cells), backprop
+    return products.take(cells), backprop
