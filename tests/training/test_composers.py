@@ -16,7 +16,7 @@ from tests.training.forests import (
     random_forest,
 )
 from training.composers.base import Encoder, Servable
-from training.composers.tree import ThesisComposer
+from training.composers.tree import TreeComposer
 from training.learning.param import Param
 
 
@@ -58,7 +58,7 @@ def test_only_the_served_kinds_export(kind, start):
 
 def test_a_head_absorbs_its_nearest_dependent_first_through_the_matrix_of_the_relation():
     rng = np.random.default_rng(3)
-    composer = ThesisComposer(DIM, INVENTORY, KeyTable(np.array([2 * 1, 2 * 2])), "relation", rng)
+    composer = TreeComposer(DIM, INVENTORY, KeyTable(np.array([2 * 1, 2 * 2])), "relation").from_noise(rng)
     composer.bias_inputs.value[:] = rng.random((4, 1))
     the, big, dog = vectors = rng.standard_normal((3, DIM), np.float32)
 
@@ -71,7 +71,7 @@ def test_a_head_absorbs_its_nearest_dependent_first_through_the_matrix_of_the_re
 
 
 def test_the_thesis_starts_at_a_hundredth_of_the_sum_plus_noise():
-    composer = ThesisComposer(100, INVENTORY, KeyTable(np.arange(30)), "relation", np.random.default_rng(0))
+    composer = TreeComposer(100, INVENTORY, KeyTable(np.arange(30)), "relation").from_noise(np.random.default_rng(0))
     diagonals = np.vstack([np.eye(100)] * 2) > 0
     assert composer.matrices.value[:, diagonals].mean() == pytest.approx(0.01, abs=0.002)
     assert composer.matrices.value[:, ~diagonals].var() == pytest.approx(0.001, rel=0.02)

@@ -5,7 +5,7 @@ from phrasevec.composers.keys import KeyTable
 from phrasevec.errors import UserError
 from tests.training.forests import DIM, INVENTORY, WORDS, random_forest
 from training.composers.base import Encoder
-from training.composers.tree import ThesisComposer
+from training.composers.tree import TreeComposer
 from training.learning.param import Param
 from training.learning.trainer import Schedule, fit
 from training.objectives.base import Targets
@@ -16,7 +16,7 @@ THESIS = {"slowing": 1.1, "tolerance": 1e-6, "epochs": 100, "penalty": 0.01}
 
 def fulladd(count=120):
     rng = np.random.default_rng(0)
-    composer = ThesisComposer(DIM, INVENTORY, KeyTable(np.empty(0, np.int64)), "nothing", rng, squash=False)
+    composer = TreeComposer(DIM, INVENTORY, KeyTable(np.empty(0, np.int64)), "nothing", squash=False).from_noise(rng)
     encode = Encoder(composer, Param(0.3 * rng.standard_normal((WORDS, DIM), np.float32)), tune_words=False)
     phrases, repeats = random_forest(rng, count, 2, 2), rng.integers(1, 4, count).astype(np.float32)
     targets = encode.words.value[phrases.words[1::2]] + 0.1 * rng.standard_normal((count, DIM), np.float32)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phrasevec.arrays import Floats, unit
+from phrasevec.arrays import Bools, Floats, unit
 from phrasevec.embedder import Embedder
 from phrasevec.errors import UserError
 from phrasevec.progress import say
@@ -72,7 +72,7 @@ class Examples:
 
     @cached_property
     def paraphrases(self) -> PhrasePairs:
-        return self._labelled("paraphrases", [[pair] for pair in self.labelled.paraphrases])
+        return self._labelled("paraphrases", self.labelled.paraphrases)
 
     @cached_property
     def one_word(self) -> PhrasePairs:
@@ -82,11 +82,17 @@ class Examples:
     @cached_property
     def rated(self) -> PhrasePairs:
         pairs, ratings = zip(*self.labelled.rated, strict=True)
-        return self._labelled("rated pairs", [[pair] for pair in pairs], ratings)
+        return self._labelled("rated pairs", pairs, ratings)
 
     @cached_property
     def questions(self) -> PhrasePairs:
-        return self._labelled("questions", self.labelled.questions, least_pairs=2)
+        """A question needs its answer and one wrong choice. Short ones are padded with empty pairs."""
+        width = max(map(len, self.labelled.questions))
+        found = self._numbered(
+            [pair for one in self.labelled.questions for pair in one + [("", "")] * (width - len(one))]
+        )
+        found = replace(found, pairs=found.pairs.reshape(-1, width, 2))
+        return _kept("questions", found, (found.pairs[:, 0, 0] >= 0) & (found.pairs[:, 1:, 0] >= 0).any(axis=1))
 
     @cached_property
     def _embedder(self) -> Embedder:
@@ -95,30 +101,27 @@ class Examples:
     def _parse(self, phrases: Sequence[Phrase]) -> Forest:
         return parse_phrases(self._embedder, phrases)
 
-    def _labelled(
-        self, name: str, examples: Sequence[Sequence[Pair]], labels: ArrayLike = 0, least_pairs: int = 1
-    ) -> PhrasePairs:
-        """An example is kept if its first pair is usable, and `least_pairs` in all. Questions are padded with -1."""
-        rivals = [Phrase((word,)) for word in self.source.table.words[:RIVAL_WORDS]]
-        rows = {phrase: row for row, phrase in enumerate(rivals)}
-        found = [[self._rows(pair, rows) for pair in example] for example in examples]
-        kept = [i for i, pairs in enumerate(found) if pairs[0] and sum(map(bool, pairs)) >= least_pairs]
-        if len(kept) < len(examples):
-            say(f"{name}: {len(kept):,} of {len(examples):,} have a vector for every word and are not scored")
-        width = max(map(len, found))
-        pairs = np.array([[pair or [-1, -1] for pair in [*found[i], *[[]] * width][:width]] for i in kept], np.int64)
-        pairs = pairs.reshape(-1, 2) if least_pairs == 1 else pairs
-        kept_labels = np.broadcast_to(np.asarray(labels, np.float32), len(examples))[kept]
-        return PhrasePairs(self._parse(list(rows)), pairs, kept_labels, np.arange(len(rivals)))
+    def _labelled(self, name: str, pairs: Sequence[Pair], labels: ArrayLike = 0) -> PhrasePairs:
+        found = self._numbered(pairs, labels)
+        return _kept(name, found, found.pairs[:, 0] >= 0)
 
-    def _rows(self, pair: Pair, rows: dict[Phrase, int]) -> list[int]:
-        """The rows of both phrases, or of neither."""
-        tokenise, vocabulary = self._embedder.tokenise, self._embedder.vocabulary
-        left, right = sides = [Phrase(tuple(tokenise([one])[0])) if isinstance(one, str) else one for one in pair]
-        for words, *_ in sides:
-            if (
-                not (0 < len(words) <= MAX_TOKENS and all(map(vocabulary.__contains__, words)))
-                or words in self.source.held_out
-            ):
-                return []
-        return [rows.setdefault(phrase, len(rows)) for phrase in sides] if left != right else []
+    def _numbered(self, pairs: Sequence[Pair], labels: ArrayLike = 0) -> PhrasePairs:
+        """A pair that cannot be used gets -1 for both its rows."""
+        rivals = [Phrase((word,)) for word in self.source.table.words[:RIVAL_WORDS]]
+        rows, numbers = {phrase: row for row, phrase in enumerate(rivals)}, np.full((len(pairs), 2), -1)
+        for i, pair in enumerate(pairs):
+            sides = [Phrase(tuple(self._embedder.tokenise([one])[0])) if isinstance(one, str) else one for one in pair]
+            if sides[0] != sides[1] and all(self._is_usable(side.words) for side in sides):
+                numbers[i] = [rows.setdefault(side, len(rows)) for side in sides]
+        each = np.broadcast_to(np.asarray(labels, np.float32), len(pairs))
+        return PhrasePairs(self._parse(list(rows)), numbers, each, np.arange(len(rivals)))
+
+    def _is_usable(self, words: Sequence[str]) -> bool:
+        is_known = all(word in self._embedder.vocabulary for word in words)
+        return is_known and 0 < len(words) <= MAX_TOKENS and words not in self.source.held_out
+
+
+def _kept(name: str, examples: PhrasePairs, kept: Bools) -> PhrasePairs:
+    if not kept.all():
+        say(f"{name}: {kept.sum():,} of {len(kept):,} have a vector for every word and are not scored")
+    return replace(examples, pairs=examples.pairs[kept], labels=examples.labels[: len(kept)][kept])

@@ -34,6 +34,10 @@ class Labelled:
         else:
             self.paraphrases += pairs.phrases
 
+    def texts(self) -> list[str | Phrase]:
+        groups = self.paraphrases, [pair for pair, _ in self.rated], *self.questions
+        return [text for pairs in groups for pair in pairs for text in pair]
+
     @property
     def kinds(self) -> set[ExampleKind]:
         found: dict[ExampleKind, object] = {

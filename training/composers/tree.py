@@ -1,7 +1,7 @@
 """p = tanh(W_r [u; v; b_r]), applied up the tree (Muraoka 2014)."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -19,35 +19,53 @@ from training.learning.param import Param, gaussian, zeros
 from training.onnx_graph import GraphBuilder
 
 
-def new(setup: Setup, keyed_by: KeyedBy = "nothing", most: int = 0, *, squash: bool = True) -> "TreeFamily":
+def new(setup: Setup, keyed_by: KeyedBy = "nothing", most: int = 0, *, squash: bool = True) -> "TreeComposer":
     def labelled(forest: Forest) -> Ints:
         """A word with no known relation to its head belongs to the shared matrices."""
         has_label = (forest.sides < 2) & (forest.relations < setup.inventory.relations - 1) & (keyed_by != "nothing")
         return join_keys(forest, keyed_by, setup.inventory)[has_label]
 
     table = setup.frequent_keys(labelled, most=most, least_count=20)
-    if setup.architecture.start == "thesis":
-        return ThesisComposer(setup.dim, setup.inventory, table, keyed_by, setup.rng(), squash=squash)
-    return TreeComposer(setup.dim, setup.inventory, table, keyed_by, setup.first_weight, squash=squash)
+    composer = TreeComposer(setup.dim, setup.inventory, table, keyed_by, setup.first_weight, squash=squash)
+    return composer.from_noise(setup.rng()) if setup.architecture.start == "thesis" else composer
 
 
-class TreeFamily(ABC):
-    """Keyed by relation it is the thesis's model; by tags or by nothing, an RNN; with no tanh or bias, Fulladd."""
+class TreeComposer:
+    """Keyed by relation it is the thesis's model; by tags or by nothing, an RNN; with no tanh or bias, Fulladd.
 
-    def __init__(self, inventory: Inventory, table: KeyTable, keyed_by: KeyedBy, squash: bool) -> None:
+    W_r is learned as two diagonals plus a full matrix that decays, so a relation with few examples stays near the sum.
+    """
+
+    def __init__(
+        self,
+        dim: int,
+        inventory: Inventory,
+        table: KeyTable,
+        keyed_by: KeyedBy,
+        start: float = 1,
+        *,
+        squash: bool = True,
+    ) -> None:
         self._inventory, self._table, self._keyed_by, self._squash = inventory, table, keyed_by, squash
-        self._count = 1 if keyed_by == "nothing" else len(table) + 1
+        count = 1 if keyed_by == "nothing" else len(table) + 1
+        self.diagonals = Param(np.full((count, 2 * dim), start, np.float32))
+        self.matrices = zeros(count, 2 * dim, dim, rate_factor=0.1, decay=2.0)
+        self.bias_columns = zeros(count, dim, rate_factor=0.1)
+        self.bias_inputs = Param(np.ones((count, 1), np.float32), rate_factor=0.1)
+
+    def from_noise(self, rng: np.random.Generator) -> Self:
+        """As in the thesis: W_r is learned as it stands, from 0.01 [I I 0] plus noise of variance 0.001."""
+        count, _, dim = self.matrices.value.shape
+        self.diagonals = zeros(count, 2 * dim, rate_factor=0)
+        self.matrices = gaussian(rng, 0.001**0.5, count, 2 * dim, dim)
+        self.matrices.value[_diagonals(dim)] += 0.01
+        self.bias_columns = gaussian(rng, 0.001**0.5 * self._squash, count, dim)
+        self.bias_inputs.rate_factor = 1
+        return self
 
     @property
-    @abstractmethod
-    def params(self) -> list[Param]: ...
-
-    @abstractmethod
-    def _weights(self) -> tuple[Floats, Floats]:
-        """For each key, the matrix on [u; v] and the bias."""
-
-    @abstractmethod
-    def _add_gradients(self, d_weights: Floats, d_biases: Floats) -> None: ...
+    def params(self) -> list[Param]:
+        return [self.diagonals, self.matrices] + [self.bias_columns, self.bias_inputs] * self._squash
 
     def forward(self, forest: Forest, vectors: Floats) -> tuple[Floats, Backprop]:
         weights, biases = self._weights()
@@ -68,11 +86,14 @@ class TreeFamily(ABC):
             return joined, back_join
 
         matrices = matrix_ids(join_keys(forest, self._keyed_by, self._inventory), self._table)
-        outputs, back_tree = up_the_tree(forest, vectors, join, matrices, self._count)
+        outputs, back_tree = up_the_tree(forest, vectors, join, matrices, len(weights))
 
         def backprop(d_outputs: Floats) -> Floats:
             d_vectors = back_tree(d_outputs)
-            self._add_gradients(d_weights, d_biases)
+            self.matrices.add(d_weights)
+            self.diagonals.add(d_weights[_diagonals(weights.shape[2])])
+            self.bias_columns.add(d_biases * self.bias_inputs.value)
+            self.bias_inputs.add((d_biases * self.bias_columns.value).sum(axis=1, keepdims=True))
             return d_vectors
 
         return outputs, backprop
@@ -87,76 +108,11 @@ class TreeFamily(ABC):
         serialised = graph.serialise(graph.op("Tanh", joined) if self._squash else joined)
         return ExportedComposer(TreeSpec(keyed_by=self._keyed_by), serialised, self._table.keys)
 
-
-class TreeComposer(TreeFamily):
-    """W_r is learned as two diagonals plus a decayed full matrix, and starts at a multiple of [I I 0], the sum."""
-
-    def __init__(
-        self,
-        dim: int,
-        inventory: Inventory,
-        table: KeyTable,
-        keyed_by: KeyedBy,
-        start: float = 1,
-        *,
-        squash: bool = True,
-    ) -> None:
-        super().__init__(inventory, table, keyed_by, squash)
-        self.diagonals = Param(np.full((self._count, 2 * dim), start, np.float32))
-        self.matrices = zeros(self._count, 2 * dim, dim, rate_factor=0.1, decay=2.0)
-        self.bias_columns = zeros(self._count, dim, rate_factor=0.1)
-        self.bias_inputs = Param(np.ones((self._count, 1), np.float32), rate_factor=0.1)
-
-    @property
-    def params(self) -> list[Param]:
-        return [self.diagonals, self.matrices] + [self.bias_columns, self.bias_inputs] * self._squash
-
     def _weights(self) -> tuple[Floats, Floats]:
+        """For each key, the matrix on [u; v], and the bias: W_r's last column times the scalar b_r."""
         weights = self.matrices.value.copy()
         weights[_diagonals(weights.shape[2])] += self.diagonals.value
         return weights, self.bias_columns.value * self.bias_inputs.value
-
-    def _add_gradients(self, d_weights: Floats, d_biases: Floats) -> None:
-        self.matrices.add(d_weights)
-        self.diagonals.add(d_weights[_diagonals(d_weights.shape[2])])
-        _add_bias_gradients(self.bias_columns, self.bias_inputs, d_biases)
-
-
-class ThesisComposer(TreeFamily):
-    """W_r is learned as it stands, from 0.01 [I I 0] plus noise of variance 0.001."""
-
-    def __init__(
-        self,
-        dim: int,
-        inventory: Inventory,
-        table: KeyTable,
-        keyed_by: KeyedBy,
-        rng: np.random.Generator,
-        *,
-        squash: bool = True,
-    ) -> None:
-        super().__init__(inventory, table, keyed_by, squash)
-        self.matrices = gaussian(rng, 0.001**0.5, self._count, 2 * dim, dim)
-        self.matrices.value[_diagonals(dim)] += 0.01
-        self.bias_columns = gaussian(rng, 0.001**0.5 * squash, self._count, dim)
-        self.bias_inputs = Param(np.ones((self._count, 1), np.float32))
-
-    @property
-    def params(self) -> list[Param]:
-        return [self.matrices] + [self.bias_columns, self.bias_inputs] * self._squash
-
-    def _weights(self) -> tuple[Floats, Floats]:
-        return self.matrices.value, self.bias_columns.value * self.bias_inputs.value
-
-    def _add_gradients(self, d_weights: Floats, d_biases: Floats) -> None:
-        self.matrices.add(d_weights)
-        _add_bias_gradients(self.bias_columns, self.bias_inputs, d_biases)
-
-
-def _add_bias_gradients(columns: Param, inputs: Param, d_biases: Floats) -> None:
-    """The bias is W_r's last column times the scalar b_r."""
-    columns.add(d_biases * inputs.value)
-    inputs.add((d_biases * columns.value).sum(axis=1, keepdims=True))
 
 
 def _diagonals(dim: int) -> tuple[slice, Ints, Ints]:

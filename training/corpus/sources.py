@@ -1,18 +1,17 @@
 """Finding a corpus's files, and reading them whatever their compression."""
 
-import bz2
 import glob
-import gzip
 import lzma
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
-from typing import IO, Any
+from typing import BinaryIO
+
+from xopen import xopen
 
 from phrasevec.errors import UserError
-
-_OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 def find_files(patterns: Iterable[str | Path]) -> list[Path]:
@@ -32,9 +31,9 @@ def _visible(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def opened(path: Path, mode: str, encoding: str | None = None) -> Iterator[IO[Any]]:
+def opened(path: Path) -> Iterator[BinaryIO]:
     try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, mode, encoding=encoding) as file:
+        with xopen(path, "rb", threads=0) as file:
             yield file
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text; save it as UTF-8") from None
@@ -43,5 +42,5 @@ def opened(path: Path, mode: str, encoding: str | None = None) -> Iterator[IO[An
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    with opened(path, "rt", "utf-8-sig") as file:
-        yield from file
+    with opened(path) as file, TextIOWrapper(file, "utf-8-sig") as text:
+        yield from text

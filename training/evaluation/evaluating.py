@@ -1,7 +1,7 @@
 """Systems side by side, on the public benchmarks or on a user's pairs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -70,12 +70,15 @@ class Evaluation:
         if any(name.startswith("ML-") for name in figures):
             report.upper_bounds = {name: round(bound.value, 3) for name, bound in upper_bounds(folder).items()}
             parser = {"parser": parser_accuracy(self.embedder, folder)}
-            report.parser = Result.of("ML", "accuracy", parser, in_vocabulary(self.embedder))
+            report.parser = replace(self, difference=None)._result("ML", "accuracy", parser)
         return report
 
     def _result(self, name: str, measure: str, figures: Mapping[str, Figure]) -> Result:
-        result = Result.of(name, measure, figures, in_vocabulary(self.embedder))
-        return result.model_copy(update={"scores": self._estimates({key: one.sampled for key, one in figures.items()})})
+        """The figures are of the same items."""
+        first = next(iter(figures.values()))
+        scores = self._estimates({column: figure.sampled for column, figure in figures.items()})
+        coverage = round(first.coverage(in_vocabulary(self.embedder)), 3)
+        return Result(name=name, measure=measure, items=len(first.items), coverage=coverage, scores=scores)
 
     def _mean(self, parts: Sequence[Result], figures: Mapping[str, Mapping[str, Figure]]) -> Result:
         means = {column: mean_of([figures[part.name][column].sampled for part in parts]) for column in self.systems}

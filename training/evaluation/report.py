@@ -1,6 +1,6 @@
 """Figures as a table for people, or as JSON for programs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import BaseModel
@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from phrasevec.progress import say
-from training.evaluation.figures import Figure, Sampled
+from training.evaluation.figures import Sampled
 
 
 class Estimate(BaseModel):
@@ -34,14 +34,6 @@ class Result(BaseModel):
     items: int
     coverage: float  # the percentage of items with no word outside the vocabulary
     scores: dict[str, Estimate]
-
-    @classmethod
-    def of(cls, name: str, measure: str, figures: Mapping[str, Figure], is_known: Callable[[str], bool]) -> Self:
-        """The figures are of the same items."""
-        first = next(iter(figures.values()))
-        scores = {column: Estimate.of(figure.sampled) for column, figure in figures.items()}
-        coverage = round(first.coverage(is_known), 3)
-        return cls(name=name, measure=measure, items=len(first.items), coverage=coverage, scores=scores)
 
 
 class Report(BaseModel):

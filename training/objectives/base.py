@@ -59,7 +59,7 @@ class PhrasePairs:
 
 class LossSettings(Section):
     temperature: PositiveFloat | None = None  # each objective has its own default
-    cosine: bool = True  # for FCT's tasks: as the service scores; the paper scores by dot product
+    cosine: bool = True  # as the service scores; the paper scores by dot product
     pull: NonNegativeFloat = 0  # for `paraphrases`: the weight of 1 - cosine, as rank alone lets a pair drift apart
 
 

@@ -4,11 +4,10 @@ import numpy as np
 from scipy.special import expit
 
 from phrasevec.arrays import Ints
-from training.learning.layers import normalise
-from training.objectives.base import Loss, PhrasePairs
+from training.objectives.pairs import PairLoss
 
 
-class RatingOrder(Loss[PhrasePairs]):
+class RatingOrder(PairLoss):
     """A logistic loss on every two pairs of the batch, weighted by the gap in their ratings, so any scale will do."""
 
     def __call__(self, batch: Ints, rng: np.random.Generator) -> float:
@@ -17,12 +16,8 @@ class RatingOrder(Loss[PhrasePairs]):
         if not gaps.any():
             return 0.0
         shares = gaps / gaps.sum()
-        composed, finish = self.encode(self.examples.phrases.select(self.examples.pairs[batch].T.ravel()))
-        directions, back_normalise = normalise(composed)
-        left, right = np.split(directions, 2)
-        scores = np.einsum("nd,nd->n", left, right) / self.temperature
+        scores, finish = self.pair_scores(self.examples.pairs[batch])
         shortfalls = scores - scores[:, None]
         d_shortfalls = shares * expit(shortfalls)
-        d_cosines = (d_shortfalls.sum(axis=0) - d_shortfalls.sum(axis=1))[:, None] / self.temperature
-        finish(back_normalise(np.concatenate([d_cosines * right, d_cosines * left])))
+        finish(d_shortfalls.sum(axis=0) - d_shortfalls.sum(axis=1))
         return float((shares * np.logaddexp(0, shortfalls)).sum())

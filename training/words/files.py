@@ -32,7 +32,7 @@ def read_vectors(source: str) -> WordTable:
     if not path.is_file():
         table = _read_spacy(source)
     else:
-        with opened(path, "rb") as file:
+        with opened(path) as file:
             start = file.read(2000)
         table = _read_binary(path, start) if _is_binary(start) else _read_text(path)
     if not table.rows.size:
@@ -140,7 +140,7 @@ def _shape(path: Path) -> tuple[int, int]:
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     """Only a line feed ends a line, as a word may be a carriage return."""
-    with opened(path, "rb") as file:
+    with opened(path) as file:
         for number, raw in enumerate(file, 1):
             if line := raw.decode("utf-8-sig", "replace").rstrip(" \t\r\n"):
                 yield number, line

@@ -44,15 +44,10 @@ class StoredModel(WordSource):
         self.before = Embedder(original)
         self.held_out = text.held_out if text else HeldOut(self.before.tokenise(scored))
         self._composer = composer if composer in original.composers else original.description.default_composer
-        pairs = [*(pair for pair, _ in labelled.rated), *(pair for question in labelled.questions for pair in question)]
-        self._words = list(
-            dict.fromkeys(self.before.batch([one for pair in labelled.paraphrases + pairs for one in pair]).words)
-        )
+        self._words = list(dict.fromkeys(self.before.batch(labelled.texts()).words))
         self._model = with_words(original, [word for word in self._words if word not in original.vocabulary])
         if self._words:
-            self.word_rate_factors = self._rate_factors(
-                self.before.batch([pair[1] for pair in labelled.paraphrases]).words
-            )
+            self.word_rate_factors = self._rate_factors([meaning for _, meaning in labelled.paraphrases])
         general = [text for text in original.lexicon if " " in text]
         Random(0).shuffle(general)
         unseen = min(len(general) // 5, _MOST_UNSEEN)
@@ -91,9 +86,9 @@ class StoredModel(WordSource):
             param.decay = 0  # it would pull towards zero, not towards the model that we start from
         return composer
 
-    def _rate_factors(self, meanings: Sequence[str]) -> Floats:
+    def _rate_factors(self, meanings: Sequence[str | Phrase]) -> Floats:
         vocabulary = self._model.vocabulary
         factors, moving = np.zeros((len(vocabulary.words), 1), np.float32), vocabulary.ids(self._words)
-        factors[moving], factors[vocabulary.ids(meanings)] = _KNOWN, _MEANING
+        factors[moving], factors[vocabulary.ids(self.before.batch(meanings).words)] = _KNOWN, _MEANING
         factors[self.before.vocabulary.unknown :] = _NEW
         return factors * np.float32(np.median(norms(vocabulary.rows[moving])) / vocabulary.dim**0.5)

@@ -18,7 +18,7 @@ from training.settings import Section
 from training.words.table import WordTable
 
 _RATE = 0.025
-_MOST_EPOCHS = 50
+_MOST_EPOCHS = 100
 _NEVER_THINNED = 20  # occurrences, so that a small corpus keeps its ordinary words
 
 
