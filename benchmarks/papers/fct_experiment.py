@@ -15,7 +15,7 @@ from phrasevec.text.vocabulary import Vocabulary
 from training.build.corpus_stages import CorpusStages
 from training.build.examples import Examples
 from training.build.pipeline import Pipeline
-from training.build.recipe import Composer, Step
+from training.build.recipe import ComposerRecipe, Step
 from training.composers.base import Servable
 from training.corpus.held_out import HeldOut
 from training.evaluation.figures import Sampled
@@ -73,7 +73,7 @@ class Experiment:
             )
         )
 
-    def _composer(self, row: Row, task: Task) -> Composer:
+    def _composer(self, row: Row, task: Task) -> ComposerRecipe:
         fields = TASK_STEPS[task.name] | ({} if self.scoring.cosine else DOT_PRODUCT)
         step = Step.model_validate(fields | ({} if row.tuned else {"word_rate_factor": 0}))
         start, steps = {
@@ -87,7 +87,7 @@ class Experiment:
                 [LANGUAGE_MODEL, step.model_copy(update={"objectives": [*step.objectives, "nce"]})],
             ),
         }[row.training]
-        return Composer.model_validate(
+        return ComposerRecipe.model_validate(
             {"name": row.kind, "kind": row.kind, "start": start, "templates": row.templates, "steps": steps}
         )
 

@@ -11,12 +11,12 @@ from time import perf_counter, process_time
 import numpy as np
 
 from benchmarks.papers.common import corpus_stages, flags
-from benchmarks.papers.thesis import as_published
+from benchmarks.papers.thesis_experiment import as_published
 from phrasevec.arrays import Floats, Ints, unit
 from phrasevec.composers.keys import Inventory
 from phrasevec.text.forest import Forest, Layout
 from training.build.fitting import Fitted, fit_step
-from training.build.recipe import Composer, Step
+from training.build.recipe import ComposerRecipe, Step
 from training.build.recipe_files import read_recipe
 from training.composers.base import Setup
 from training.composers.kinds import new_composer
@@ -50,7 +50,7 @@ def vectors(count: int) -> Floats:
 
 
 def timed_fit(
-    settings: Composer, words: Floats, step: Step, examples: Targets | Contexts | PhrasePairs
+    settings: ComposerRecipe, words: Floats, step: Step, examples: Targets | Contexts | PhrasePairs
 ) -> tuple[float, int]:
     """The seconds and the epochs that one objective takes."""
     start = Fitted(new_composer(settings.kind, Setup(settings, DIM, INVENTORY, [examples.phrases])))

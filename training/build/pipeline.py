@@ -9,7 +9,7 @@ from phrasevec.model.contents import ModelContents, inventory_of
 from training.build.examples import Examples
 from training.build.fitting import Fitted, fit_step
 from training.build.labelled import Labelled
-from training.build.recipe import Composer
+from training.build.recipe import ComposerRecipe
 from training.build.workspace import Workspace
 from training.composers.base import Servable, Setup
 from training.composers.kinds import new_composer
@@ -28,7 +28,7 @@ class Pipeline:
     source: WordSource
     labelled: Labelled
 
-    def build(self, name: str, composers: Sequence[Composer]) -> Built:
+    def build(self, name: str, composers: Sequence[ComposerRecipe]) -> Built:
         """The first composer may tune the words, which the others then share."""
         first, *others = composers
         examples = self.examples(self.source.table.rows)
@@ -45,7 +45,7 @@ class Pipeline:
     def examples(self, rows: Floats) -> Examples:
         return Examples(self.source, rows, self.labelled)
 
-    def fit(self, settings: Composer, examples: Examples) -> Fitted:
+    def fit(self, settings: ComposerRecipe, examples: Examples) -> Fitted:
         """Each step is a stage."""
         by_step = [{name: examples.of(name) for name in step.objectives} for step in settings.steps]
         if settings.kind:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Container
 
 from phrasevec.errors import UserError
 from phrasevec.progress import say
-from training.build.recipe import Composer, Recipe
+from training.build.recipe import ComposerRecipe, Recipe
 from training.objectives.kinds import OBJECTIVES, ExampleKind
 
 FROM_CORPUS: tuple[ExampleKind, ...] = ("contexts", "bigrams")
@@ -25,7 +25,7 @@ def check_used(recipe: Recipe, given: Collection[ExampleKind]) -> None:
         raise UserError(f"{_FLAGS[kind]} needs the objective {takers}, which this recipe has in no step")
 
 
-def plan(recipe: Recipe, given: Container[ExampleKind], *, scoring: bool) -> list[Composer]:
+def plan(recipe: Recipe, given: Container[ExampleKind], *, scoring: bool) -> list[ComposerRecipe]:
     """Objectives with no examples are left out, and so are composers that would be neither served nor scored."""
     needs = {name: OBJECTIVES[name].examples for name in sorted(recipe.objectives)}
     missing = {name: _FLAGS[kind] for name, kind in needs.items() if kind in _FLAGS and kind not in given}

@@ -61,7 +61,7 @@ class Step(Schedule, LossSettings):
         return self
 
 
-class Composer(Architecture):
+class ComposerRecipe(Architecture):
     name: Name
     kind: Kind | None = None  # without one, the composer of this name in --model is continued
     steps: list[Step] = []
@@ -102,7 +102,7 @@ class Recipe(Section):
     windows: WindowSettings = WindowSettings()
     parser: ParserSettings = ParserSettings(epochs=2, batch=256, rate=6e-3, least_steps=400)
     dual_space: DualSpaceSettings | None = None  # a baseline, for --test and --benchmarks
-    composers: Annotated[list[Composer], Field(min_length=1)]
+    composers: Annotated[list[ComposerRecipe], Field(min_length=1)]
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -18,7 +18,7 @@ from training.build.labelled import Labelled, read_choices, read_paraphrases
 from training.build.pipeline import Built, Pipeline
 from training.build.planning import FROM_CORPUS, check_used, plan
 from training.build.publishing import check_destination, check_distinct, publish
-from training.build.recipe import Composer, Recipe
+from training.build.recipe import ComposerRecipe, Recipe
 from training.build.record import Record
 from training.composers.base import Servable
 from training.corpus.sources import find_files
@@ -149,7 +149,7 @@ class Run:
 
 def _checked(pipeline: Pipeline, model: ModelContents, text: CorpusStages | None) -> tuple[ModelContents, Checks]:
     """The model with the default composer that its checks allow."""
-    plain = pipeline.fit(Composer(name="add", kind="add"), pipeline.examples(pipeline.source.table.rows)).composer
+    plain = pipeline.fit(ComposerRecipe(name="add", kind="add"), pipeline.examples(pipeline.source.table.rows)).composer
     assert isinstance(plain, Servable)
     with_add = replace(model, composers=model.composers | {"add": plain.export()})
     checks = check_model(Embedder(with_add), text)

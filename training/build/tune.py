@@ -12,7 +12,7 @@ from phrasevec.text.tokeniser import tokenise
 from training.build.labelled import Labelled
 from training.build.pipeline import Pipeline
 from training.build.publishing import publish
-from training.build.recipe import Composer, Step
+from training.build.recipe import ComposerRecipe, Step
 from training.build.record import Record
 from training.evaluation.evaluating import Evaluation
 from training.evaluation.report import Report, Result
@@ -57,7 +57,7 @@ def tune_model(
     source = StoredModel(original, composer or original.description.default_composer, labelled, (), None)
     before, composer = source.before, source.before.choose(composer)
     name = f"{original.description.name.removesuffix('-tuned')}-tuned"
-    model, fitted = Pipeline(None, source, labelled).build(name, [Composer(name=composer, steps=[step])])
+    model, fitted = Pipeline(None, source, labelled).build(name, [ComposerRecipe(name=composer, steps=[step])])
     after = publish(model, Record.of(fitted), out)
     whole = Pairs(training.phrases + held_out.phrases, None)
     results = [

@@ -7,7 +7,7 @@ from phrasevec.text.phrase import Arcs, Phrase
 from phrasevec.text.tokeniser import normalise
 from training.evaluation import benchmarks as read
 
-_MITCHELL_LAPATA = {
+PHRASE_TYPES = {
     "adjectivenouns": (("ADJ", "NOUN"), Arcs((1, 1), ("amod", "root"))),
     "compoundnouns": (("NOUN", "NOUN"), Arcs((1, 1), ("compound", "root"))),
     "verbobjects": (("VERB", "NOUN"), Arcs((0, 0), ("root", "dobj"))),
@@ -37,7 +37,7 @@ def mitchell_lapata_parses(folder: Path) -> dict[str, Phrase]:
     """Each phrase has the relation of its type."""
     return {
         text: Phrase(tuple(normalise(text).split()), tags, arcs)
-        for kind, (tags, arcs) in _MITCHELL_LAPATA.items()
+        for kind, (tags, arcs) in PHRASE_TYPES.items()
         for pair in read.mitchell_lapata(folder, kind)
         for text in (pair.left, pair.right)
     }
