@@ -92,7 +92,7 @@ def ablation(experiment: Experiment) -> None:
 
 
 def losses(experiment: Experiment) -> None:
-    source = word_source(experiment.text, 200)
+    source = word_source(experiment.text, 200, True)
     examples = Examples(source, source.table.rows, Labelled())
     rows = (
         [
@@ -148,11 +148,9 @@ def main() -> None:
     parser.add_argument("--split", choices=["dev", "test"], default="test", help="dev is for choosing settings")
     parser.add_argument("--tables", nargs="*", choices=parts, default=list(parts))
     parser.add_argument("--dimensions", type=Path, help="also write scores by dimension to this CSV file")
-    parser.add_argument(
-        "--as-served", action="store_true", help="by cosine, with our parser's tags; not as the paper does"
-    )
+    parser.add_argument("--as-published", action="store_true", help="score by dot product, with the files' own tags")
     arguments = parser.parse_args()
-    scoring = Scoring() if arguments.as_served else Scoring(False, read_published_parses(arguments.benchmarks))
+    scoring = Scoring(False, read_published_parses(arguments.benchmarks)) if arguments.as_published else Scoring()
     with corpus_stages("fct", arguments, windows={"heads": "nouns", "longest": 2}) as text:
         experiment = Experiment(text, read_tasks(arguments.benchmarks, arguments.split), scoring)
         for name in arguments.tables:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from benchmarks.papers.fct_tasks import Task
-from phrasevec.arrays import QuantisedRows
+from phrasevec.arrays import QuantisedRows, unit
 from phrasevec.composers.features import FCT_TEMPLATES
 from phrasevec.embedder import Embedder
 from phrasevec.text.vocabulary import Vocabulary
@@ -26,11 +26,19 @@ from training.words.table import WordTable
 
 # The slides give no schedule. These are ours, chosen on dev: one for all models of a task.
 TASK_STEPS: dict[str, dict[str, Any]] = {
-    "PPDB": {"objectives": ["softmax"], "epochs": 3, "batch": 256, "rate": 3e-3, "word_rate_factor": 0.3},
+    "PPDB": {
+        "objectives": ["softmax"],
+        "epochs": 3,
+        "batch": 256,
+        "rate": 3e-3,
+        "word_rate_factor": 0.3,
+        "temperature": 0.05,
+    },
     "SemEval": {"objectives": ["binary"], "epochs": 3, "batch": 256, "rate": 3e-3, "word_rate_factor": 0.3},
     "Turney": {"objectives": ["choice"], "epochs": 5, "batch": 64, "rate": 3e-3, "word_rate_factor": 0.3},
 }
-DOT_PRODUCT = {"cosine": False, "temperature": 0.1}
+DOT_PRODUCT_TEMPERATURES = {"PPDB": 0.1, "SemEval": 0.3, "Turney": 0.1}
+DOT_PRODUCT_LM_RATE = 1e-4
 LANGUAGE_MODEL = Step(objectives=["nce"], epochs=1, batch=1024, rate=6e-4, word_rate_factor=0.1)
 AUTOENCODER = Step(objectives=["reconstruction"], epochs=1, batch=1024, rate=3e-3)
 
@@ -56,7 +64,7 @@ class Experiment:
 
     def fit(self, row: Row, task: Task) -> Embedder:
         """The parser and the spelling table stay as they were fitted to skip-gram's words."""
-        source, settings = word_source(self.text, row.dim), self._composer(row, task)
+        source, settings = word_source(self.text, row.dim, self.scoring.cosine), self._composer(row, task)
         pipeline = Pipeline(self.text.workspace, source, task.labelled(self.scoring.parses))
         fitted = pipeline.fit(
             settings, self._examples.setdefault((row.dim, task.name), pipeline.examples(source.table.rows))
@@ -74,17 +82,20 @@ class Experiment:
         )
 
     def _composer(self, row: Row, task: Task) -> ComposerRecipe:
-        fields = TASK_STEPS[task.name] | ({} if self.scoring.cosine else DOT_PRODUCT)
+        fields, language_model = TASK_STEPS[task.name], LANGUAGE_MODEL
+        if not self.scoring.cosine:
+            fields = fields | {"cosine": False, "temperature": DOT_PRODUCT_TEMPERATURES[task.name]}
+            language_model = language_model.model_copy(update={"rate": DOT_PRODUCT_LM_RATE})
         step = Step.model_validate(fields | ({} if row.tuned else {"word_rate_factor": 0}))
         start, steps = {
             "none": ("sum", []),
             "task": ("sum", [step]),
             "reconstruction": ("thesis", [AUTOENCODER]),
-            "LM": ("half", [LANGUAGE_MODEL]),
-            "LM, then task": ("half", [LANGUAGE_MODEL, step]),
+            "LM": ("half", [language_model]),
+            "LM, then task": ("half", [language_model, step]),
             "LM, then both": (
                 "half",
-                [LANGUAGE_MODEL, step.model_copy(update={"objectives": [*step.objectives, "nce"]})],
+                [language_model, step.model_copy(update={"objectives": [*step.objectives, "nce"]})],
             ),
         }[row.training]
         return ComposerRecipe.model_validate(
@@ -93,12 +104,14 @@ class Experiment:
 
 
 @cache
-def word_source(text: CorpusStages, dim: int) -> CorpusSource:
+def word_source(text: CorpusStages, dim: int, cosine: bool) -> CorpusSource:
     """Fewer dimensions are the principal ones of the recipe's, which spares a run of skip-gram for each."""
     if dim == text.recipe.words.dim:
         source: CorpusSource = SkipGram(text)
     else:
-        words, rows, _ = word_source(text, text.recipe.words.dim).table
+        words, rows, _ = word_source(text, text.recipe.words.dim, True).table
         source = UsersVectors(text, WordTable(words, rows @ np.linalg.eigh(rows.T @ rows).eigenvectors[:, -dim:]))
+    if not cosine:  # rare words have long rows, which would win every dot product
+        source.table = source.table._replace(rows=unit(source.table.rows))
     source.held_out = HeldOut()  # the official train splits are taken whole, though PPDB's has test phrases in it
     return source

@@ -138,7 +138,7 @@ class Run:
         systems: dict[str, Similarity] = {name: Scoring().served(embedder, name) for name in embedder.composers}
         unserved = {name: one.composer for name, one in built.fitted.items() if not isinstance(one.composer, Servable)}
         systems |= {name: Scoring().unserved(embedder, composer) for name, composer in unserved.items()}
-        if isinstance(source, Counts) and "targets" in self.recipe.objectives:
+        if isinstance(source, Counts) and self.recipe.objectives & {"targets", "cosine"}:
             systems.setdefault("corpus", corpus_baseline(source))
         if source.text and self.recipe.dual_space:
             systems.setdefault("dual-space", dual_space_baseline(source.text, self.recipe.dual_space))
