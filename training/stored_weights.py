@@ -51,7 +51,7 @@ def restore(exported: ExportedComposer, inventory: Inventory) -> Servable:
             tree.diagonals.value[:] = 0
             tree.matrices.value[:], tree.bias_columns.value[:] = matrices, biases
             return tree
-    raise UserError("a composer of the generic family cannot be trained further; choose another, such as add")
+    raise UserError("a composer of the generic family cannot be trained further; choose another, or build it again")
 
 
 def restore_weighted_sum(exported: ExportedComposer, spec: WeightedSumSpec, inventory: Inventory) -> WeightedSum:

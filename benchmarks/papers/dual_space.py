@@ -26,7 +26,10 @@ def fitted_dual_space(text: CorpusStages, semeval: Task, turney: Task) -> DualSp
         figures = tasks.multiple_choice(system, turney.training), tasks.binary_choice(system, *[semeval.training] * 2)
         return mean(figure.value for figure in figures)
 
-    best, options = DualSpaceSettings(), [Reduction(factors=k, power=p) for k, p in product(FACTORS, POWERS)]
+    best, options = (
+        DualSpaceSettings(domain=Reduction(), function=Reduction()),
+        [Reduction(factors=k, power=p) for k, p in product(FACTORS, POWERS)],
+    )
     for space in ("domain", "function") * 2:
         best = max((best.model_copy(update={space: option}) for option in options), key=accuracy)
     print(f"Dual Space: {best}")

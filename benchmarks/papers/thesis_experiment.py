@@ -10,7 +10,6 @@ from training.build.corpus_stages import CorpusStages
 from training.build.labelled import Labelled
 from training.build.pipeline import Built, Pipeline
 from training.build.recipe import ComposerRecipe, Step
-from training.composers.base import Servable
 from training.evaluation.served import Scoring
 from training.evaluation.similarity import Similarity
 from training.objectives.base import Targets
@@ -48,10 +47,4 @@ def build(text: CorpusStages, source: type[Counts], composers: Sequence[Composer
 
 
 def systems(built: Built, scoring: Scoring) -> dict[str, Similarity]:
-    embedder = Embedder(built.model)
-    return {
-        name: scoring.served(embedder, name)
-        if isinstance(one.composer, Servable)
-        else scoring.unserved(embedder, one.composer)
-        for name, one in built.fitted.items()
-    }
+    return built.systems(Embedder(built.model), scoring)

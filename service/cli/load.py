@@ -142,7 +142,7 @@ def _batches(items: Sequence[_Item], limits: Mapping[str, int]) -> Iterator[list
     most: tuple[int, ...] = (
         min(_ITEMS_AT_ONCE, limits["max_candidates"]),
         limits["max_request_characters"],
-        limits["max_request_tokens"],
+        limits["max_request_tokens"] // 2,  # the service's model may read one token as two words
         limits["max_body_bytes"] - len('{"items":[]}'),
     )
     batch: list[_Item] = []

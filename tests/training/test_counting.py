@@ -102,6 +102,8 @@ def test_targets_keep_their_relation_and_leave_out_what_is_scored(stages):
     assert tree.heads.tolist() == [1, 1]
     strict = examples(stages(scored=[" ".join(reversed(phrases[row])).upper()]))
     assert set(spelled(strict.targets.phrases, strict.source.table.words)) == set(phrases) - {phrases[row]}
+    plural = examples(stages(scored=[" ".join(phrases[row]) + "s"]))
+    assert phrases[row] not in spelled(plural.targets.phrases, plural.source.table.words)
 
 
 def test_windows_are_subtrees_with_the_words_beside_them(stages):

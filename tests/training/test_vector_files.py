@@ -79,6 +79,11 @@ def test_a_glove_word_may_hold_spaces(tmp_path):
     assert read(tmp_path, "a.txt", f"{GLOVE}. . . 1 2 3\n\xa0 1 2 3\n".encode()).words[-2:] == [". . .", "\xa0"]
 
 
+def test_an_odd_first_word_does_not_make_text_look_binary(tmp_path):
+    assert read(tmp_path, "a.vec", f"5 3\nla coruña 1 2 3\n{GLOVE}".encode()).words == ["la coruña", *WORDS]
+    assert read(tmp_path, "a.vec", f"5 3\n  1 2 3\n{GLOVE}".encode()).words == WORDS
+
+
 @pytest.mark.parametrize("header", [b"", b"7 3\n"])
 def test_rows_with_no_usable_word_are_skipped_and_counted(tmp_path, capsys, header):
     odd = b"route 66 1 2 3\n" + b"  1 2 3\n" + "東京".encode()[:-1] + b" 1 2 3\n"

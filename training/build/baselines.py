@@ -7,10 +7,10 @@ from training.evaluation.dual_space import DualSpace, DualSpaceSettings
 from training.evaluation.similarity import VectorSimilarity
 from training.words.counts.dual_contexts import dual_factors
 from training.words.counts.observed import own_vectors
-from training.words.from_corpus import Counts
+from training.words.from_corpus import CountedTargets
 
 
-def corpus_baseline(source: Counts) -> VectorSimilarity:
+def corpus_baseline(source: CountedTargets) -> VectorSimilarity:
     """A scored phrase's own vector in the corpus, or zeros if it never occurs."""
     text, observed, split = source.text, source.observed, source.description.splitter()
     scored = sorted(set(map(tuple, text.scored_words)) | {tuple(words[::-1]) for words in text.scored_words})

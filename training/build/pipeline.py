@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from phrasevec.arrays import Floats
+from phrasevec.embedder import Embedder
 from phrasevec.model.contents import ModelContents, inventory_of
 from training.build.examples import Examples
 from training.build.fitting import Fitted, fit_step
@@ -13,6 +14,8 @@ from training.build.recipe import ComposerRecipe
 from training.build.workspace import Workspace
 from training.composers.base import Servable, Setup
 from training.composers.kinds import new_composer
+from training.evaluation.served import Scoring
+from training.evaluation.similarity import Similarity
 from training.learning.param import Param
 from training.words.source import WordSource
 
@@ -20,6 +23,12 @@ from training.words.source import WordSource
 class Built(NamedTuple):
     model: ModelContents
     fitted: dict[str, Fitted]  # those that cannot be served too
+
+    def systems(self, embedder: Embedder, scoring: Scoring) -> dict[str, Similarity]:
+        """Every composer, to be scored: as `embedder` serves it, or else on that model's words and parses."""
+        unserved = {name: one.composer for name, one in self.fitted.items() if name not in embedder.composers}
+        served: dict[str, Similarity] = {name: scoring.served(embedder, name) for name in embedder.composers}
+        return served | {name: scoring.unserved(embedder, composer) for name, composer in unserved.items()}
 
 
 @dataclass

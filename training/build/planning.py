@@ -18,11 +18,13 @@ _FLAGS: dict[ExampleKind, str] = {
 
 
 def check_used(recipe: Recipe, given: Collection[ExampleKind]) -> None:
-    """Labelled examples that no objective reads are a mistake. `one_word` reads some of the paraphrases."""
+    """Labelled examples that no objective reads are a mistake."""
     used = {OBJECTIVES[name].examples for name in recipe.objectives}
-    for kind in set(given) - used - {"one_word"} - ({"paraphrases"} if "one_word" in used else set()):
-        takers = " or ".join(name for name, objective in OBJECTIVES.items() if objective.examples == kind)
-        raise UserError(f"{_FLAGS[kind]} needs the objective {takers}, which this recipe has in no step")
+    if "one_word" in used:
+        used.add("paraphrases")  # it reads some of them
+    if unused := sorted(set(given) - used - {"one_word"}):
+        takers = " or ".join(name for name, objective in OBJECTIVES.items() if objective.examples == unused[0])
+        raise UserError(f"{_FLAGS[unused[0]]} needs the objective {takers}, which this recipe has in no step")
 
 
 def plan(recipe: Recipe, given: Container[ExampleKind], *, scoring: bool) -> list[ComposerRecipe]:

@@ -101,7 +101,7 @@ class Recipe(Section):
     phrases: PhraseCounts = PhraseCounts()
     windows: WindowSettings = WindowSettings()
     parser: ParserSettings = ParserSettings(epochs=2, batch=256, rate=6e-3, least_steps=400)
-    dual_space: DualSpaceSettings | None = None  # a baseline, for --test and --benchmarks
+    dual_space: DualSpaceSettings | Literal[False] = False  # a baseline, for --test and --benchmarks
     composers: Annotated[list[ComposerRecipe], Field(min_length=1)]
 
     @model_validator(mode="after")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from phrasevec.composers.runners import is_plain_sum
 from phrasevec.embedder import Embedder
 from phrasevec.errors import UserError
 from phrasevec.model.contents import ModelContents
@@ -18,18 +19,18 @@ from training.build.labelled import Labelled, read_choices, read_paraphrases
 from training.build.pipeline import Built, Pipeline
 from training.build.planning import FROM_CORPUS, check_used, plan
 from training.build.publishing import check_destination, check_distinct, publish
-from training.build.recipe import ComposerRecipe, Recipe
+from training.build.recipe import Recipe
 from training.build.record import Record
-from training.composers.base import Servable
+from training.composers.base import Architecture, Setup
+from training.composers.kinds import SERVED
 from training.corpus.sources import find_files
 from training.evaluation.benchmarks import dev_and_test_texts
 from training.evaluation.evaluating import Evaluation
 from training.evaluation.report import Report, Result
 from training.evaluation.served import Scoring
-from training.evaluation.similarity import Similarity
 from training.pairs import Pairs, read_pairs
 from training.words.files import read_vectors
-from training.words.from_corpus import Counts, SkipGram, UsersVectors
+from training.words.from_corpus import CountedTargets, Counts, SkipGram, UsersVectors
 from training.words.from_model import StoredModel
 from training.words.from_teachers import Teachers
 from training.words.source import WordSource
@@ -44,7 +45,7 @@ class BuildReport(Report):
         return list(self.checks.lines())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Run:
     """The fields are the command's flags. Every file but the corpus is read first, so a fault in one costs no time."""
 
@@ -71,9 +72,8 @@ class Run:
         with open_workspace(cache, workers, scheduler) as workspace:
             text = CorpusStages(self.recipe, workspace, files, scored) if files else None
             source = self._source(start, text, labelled, scored)
-            pipeline = Pipeline(workspace, source, labelled)
-            built = pipeline.build(self.recipe.name, composers)
-            model, checks = _checked(pipeline, built.model, text)
+            built = Pipeline(workspace, source, labelled).build(self.recipe.name, composers)
+            model, checks = _checked(built.model, source)
             embedder = publish(model, Record.of(built.fitted, checks), self.out)
             return BuildReport(
                 model=self.recipe.name,
@@ -135,10 +135,8 @@ class Run:
 
     def _results(self, embedder: Embedder, built: Built, source: WordSource) -> list[Result]:
         """A composer that is served is scored from the folder that was written."""
-        systems: dict[str, Similarity] = {name: Scoring().served(embedder, name) for name in embedder.composers}
-        unserved = {name: one.composer for name, one in built.fitted.items() if not isinstance(one.composer, Servable)}
-        systems |= {name: Scoring().unserved(embedder, composer) for name, composer in unserved.items()}
-        if isinstance(source, Counts) and self.recipe.objectives & {"targets", "cosine"}:
+        systems = built.systems(embedder, Scoring())
+        if isinstance(source, CountedTargets) and self.recipe.objectives & {"targets", "cosine"}:
             systems.setdefault("corpus", corpus_baseline(source))
         if source.text and self.recipe.dual_space:
             systems.setdefault("dual-space", dual_space_baseline(source.text, self.recipe.dual_space))
@@ -147,13 +145,14 @@ class Run:
         return results + (evaluation.on_benchmarks(self.benchmarks, "test").results if self.benchmarks else [])
 
 
-def _checked(pipeline: Pipeline, model: ModelContents, text: CorpusStages | None) -> tuple[ModelContents, Checks]:
-    """The model with the default composer that its checks allow."""
-    plain = pipeline.fit(ComposerRecipe(name="add", kind="add"), pipeline.examples(pipeline.source.table.rows)).composer
-    assert isinstance(plain, Servable)
-    with_add = replace(model, composers=model.composers | {"add": plain.export()})
-    checks = check_model(Embedder(with_add), text)
-    default = checks.default_composer(model.description.default_composer)
-    if default != model.description.default_composer:
-        model = replace(with_add, description=model.description.model_copy(update={"default_composer": default}))
-    return model, checks.model_copy(update={"neighbours": find_neighbours(Embedder(model))})
+def _checked(model: ModelContents, source: WordSource) -> tuple[ModelContents, Checks]:
+    """The model with the default composer that its checks allow. It gains the plain sum only if that is the one."""
+    sums = (name for name, composer in model.composers.items() if is_plain_sum(composer))
+    plain_sum = next(sums, "plain-sum" if "add" in model.composers else "add")
+    plain = SERVED["add"](Setup(Architecture(), model.vocabulary.dim, model.inventory, ())).export()
+    with_sum = replace(model, composers=model.composers | {plain_sum: plain})
+    checks = check_model(Embedder(with_sum), plain_sum, source)
+    if (default := checks.default_composer(model.description.default_composer)) != model.description.default_composer:
+        model = replace(with_sum, description=model.description.model_copy(update={"default_composer": default}))
+    checks.neighbours = find_neighbours(Embedder(model))
+    return model, checks

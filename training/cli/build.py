@@ -54,7 +54,18 @@ def build(
     from training.build.recipe_files import read_recipe
     from training.build.run import Run
 
-    chosen = read_recipe(recipe, **({"corpus": {"spacy_model": spacy_model}} if spacy_model else {}))
-    learning = corpus or (), vectors, model, pairs or (), choices or (), data
-    run = Run(chosen, out, *learning, test or (), benchmarks, listed(columns), dialect)
+    run = Run(
+        recipe=read_recipe(recipe, **({"corpus": {"spacy_model": spacy_model}} if spacy_model else {})),
+        out=out,
+        corpus=corpus or (),
+        vectors=vectors,
+        model=model,
+        pairs=pairs or (),
+        choices=choices or (),
+        data=data,
+        test=test or (),
+        benchmarks=benchmarks,
+        columns=listed(columns),
+        dialect=dialect,
+    )
     run.finish(cache, workers, scheduler).show(as_json=as_json)

@@ -13,7 +13,8 @@ def learn_multiword_tokens(corpus: Corpus, word_counts: Counter[str], splits_tex
     """Each token's usual split, unless it is more often a word of its own, or the tokeniser splits it so already."""
     usual: dict[str, list[str]] = {}
     for (token, *words), count in add_up(corpus.map("multiword tokens", _count), corpus.workspace.folder).most_common():
-        if count > word_counts[token] and token and all(words):
+        # An abbreviation, such as German "z.", cannot be told from a word that ends its sentence.
+        if count > word_counts[token] and token and all(words) and not token.endswith("."):
             usual.setdefault(token, words)
     split = Splitter(splits_text=splits_text)
     return {token: words for token, words in sorted(usual.items()) if split([token]) != [words]}

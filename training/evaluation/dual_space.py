@@ -23,13 +23,13 @@ from training.words.counts.dual_contexts import Factors
 
 
 class Reduction(Section):
-    factors: PositiveInt
-    power: float = Field(ge=-1, le=1)  # of the singular values
+    factors: PositiveInt = 300
+    power: float = Field(default=0, ge=-1, le=1)  # of the singular values
 
 
 class DualSpaceSettings(Section):
-    domain: Reduction = Reduction(factors=300, power=0)
-    function: Reduction = Reduction(factors=300, power=0)
+    domain: Reduction = Reduction(factors=400, power=0)  # both chosen on the train splits of Turney and SemEval
+    function: Reduction = Reduction(factors=100, power=1)
 
 
 class _Phrases(NamedTuple):

@@ -45,7 +45,7 @@ class Report(BaseModel):
     def notes(self) -> list[str]:
         if not self.against:
             return []
-        return [f"Against {self.against}. The difference is paired: where its interval leaves out 0, it is not chance."]
+        return [f"Against {self.against}. The difference is paired. Coverage is that of the first model."]
 
     def show(self, *, as_json: bool) -> None:
         """Warnings come last, on standard error, so that they are seen even if the rest goes to a file."""

@@ -20,8 +20,8 @@ from training.words.table import WordTable
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 _HEADER = re.compile(r"\s*([1-9][0-9]{0,11})\s+([1-9][0-9]{0,5})")
-_FIRST_VECTOR = re.compile(rb"[0-9]+ [0-9]+ *\n[^ \t]* (.*)", re.DOTALL)
-_DIGITS = re.compile(rb"[ -~]{12}|[-+.0-9e]+ [-+.0-9e ]+\r?\n")
+_FIRST_ROW = re.compile(rb"[0-9]+ [0-9]+ *\n(.*)")
+_PRINTED_END = re.compile(rb"(?:[ \t][!-~]+){2}$")
 _UNDECODED = "\ufffd"
 _BLANKS = re.compile(r"[ \t]+")  # other spaces occur as words
 
@@ -33,7 +33,7 @@ def read_vectors(source: str) -> WordTable:
         table = _read_spacy(source)
     else:
         with opened(path) as file:
-            start = file.read(2000)
+            start = file.read(200_000)
         table = _read_binary(path, start) if _is_binary(start) else _read_text(path)
     if not table.rows.size:
         raise UserError(f"{source} has no word vectors")
@@ -74,9 +74,9 @@ def _some(words: Sequence[str]) -> str:
 
 
 def _is_binary(start: bytes) -> bool:
-    """word2vec's two formats have one header. In the text, a word is followed by digits."""
-    if headed := _FIRST_VECTOR.match(start):
-        return not _DIGITS.match(headed[1])
+    """word2vec's two formats have one header. In the text, a row ends in printed numbers."""
+    if headed := _FIRST_ROW.match(start):
+        return not _PRINTED_END.search(headed[1].rstrip(b" \t\r")[-100:])
     return start.startswith(_FASTTEXT_MAGIC)
 
 

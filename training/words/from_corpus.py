@@ -1,5 +1,6 @@
 """Three sources whose phrase targets are counted in the corpus: counts, skip-gram, and the user's vectors."""
 
+from abc import ABC
 from dataclasses import replace
 from functools import cached_property
 
@@ -17,12 +18,8 @@ from training.words.source import CorpusSource, Parse
 from training.words.table import WordTable
 
 
-class Counts(CorpusSource):
-    """The thesis's vectors: PMI with the words around, reduced by EM-PCA."""
-
-    @cached_property
-    def table(self) -> WordTable:
-        return inflected_table(self.observed, self.text.census, self.recipe.words.most).rescaled()
+class CountedTargets(CorpusSource, ABC):
+    """A phrase's target is its own vector in the corpus, carried into the table's space."""
 
     @cached_property
     def observed(self) -> Observed:
@@ -35,7 +32,7 @@ class Counts(CorpusSource):
         observed, ids = self.observed, {word: i for i, word in enumerate(self.table.words)}
         words = np.array([ids.get(lemma, -1) for lemma in observed.lemmas])[observed.phrases.words]
         usable = np.flatnonzero((words.reshape(-1, 2) >= 0).all(axis=1))
-        rows = np.intersect1d(usable, self.held_out.others(observed.phrases, observed.lemmas))
+        rows = np.intersect1d(usable, self.text.held_out_lemmas.others(observed.phrases, observed.lemmas))
         # Every tenth phrase comes again with no relation, so that the two shared matrices always have examples.
         repeated = np.concatenate([rows, rows[::10]])
         phrases = replace(observed.phrases, words=words).select(repeated)
@@ -43,17 +40,25 @@ class Counts(CorpusSource):
         return Targets(phrases, self._target_vectors()[repeated], observed.counts[repeated], np.arange(len(rows)))
 
     def _target_vectors(self) -> Floats:
-        return self.observed.targets
-
-
-class _OtherWords(Counts):
-    """The counted targets are carried into another table's space."""
-
-    def _target_vectors(self) -> Floats:
         return targets_in(self.table, self.observed)
 
 
-class SkipGram(_OtherWords):
+class Counts(CountedTargets):
+    """The thesis's vectors: PMI with the words around, reduced by EM-PCA."""
+
+    learns_from_corpus = True
+
+    @cached_property
+    def table(self) -> WordTable:
+        return inflected_table(self.observed, self.text.census, self.recipe.words.most).rescaled()
+
+    def _target_vectors(self) -> Floats:
+        return self.observed.targets
+
+
+class SkipGram(CountedTargets):
+    learns_from_corpus = True
+
     @cached_property
     def table(self) -> WordTable:
         corpus, census, settings = self.text.corpus, self.text.census, self.recipe.words
@@ -66,7 +71,7 @@ class SkipGram(_OtherWords):
         return self.workspace.resumable("skip-gram", fit_skipgram, *facts).rescaled()
 
 
-class UsersVectors(_OtherWords):
+class UsersVectors(CountedTargets):
     def __init__(self, text: CorpusStages, vectors: WordTable) -> None:
         super().__init__(text)
         self._vectors = vectors

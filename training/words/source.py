@@ -34,6 +34,7 @@ class WordSource(ABC):
     text: CorpusStages | None
     held_out: HeldOut
     description: Description
+    learns_from_corpus = False  # whether its word vectors have read the corpus
     word_rate_factors: float | Floats = 1.0  # a column gives each word its own
 
     @cached_property

@@ -16,7 +16,10 @@ from training.words.counts.dual_contexts import Factors
 def test_scores_follow_turneys_formulas():
     rows = np.random.default_rng(0).random((2, 5, 3), np.float32)
     rows[:, 4] *= -1
-    values, settings = np.float32([4, 2, 1]), DualSpaceSettings(domain=Reduction(factors=2, power=0.5))
+    values, settings = (
+        np.float32([4, 2, 1]),
+        DualSpaceSettings(domain=Reduction(factors=2, power=0.5), function=Reduction()),
+    )
     system = DualSpace("abcde", *(Factors(left, values) for left in rows), settings, Splitter())
     domain, function = (each @ each.T for each in (unit(rows[0, :, :2] * values[:2] ** 0.5), unit(rows[1])))
     expected = {
