@@ -1,4 +1,4 @@
-"""Training speed and memory. The fits run on made-up examples of the papers' sizes, and counting on a real corpus."""
+"""Training speed on one core. The fits run on made-up examples of the papers' sizes, and counting on a real corpus."""
 
 import argparse
 import resource
@@ -9,6 +9,7 @@ from multiprocessing import get_context
 from time import perf_counter, process_time
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.papers.common import corpus_stages, flags
 from benchmarks.papers.thesis_experiment import as_published
@@ -101,6 +102,7 @@ def counting(arguments: argparse.Namespace) -> None:
 
 def _count(arguments: argparse.Namespace, share: int) -> str:
     arguments.workers = 1  # in this process
+    threadpool_limits(1)
     with corpus_stages("thesis", arguments) as build:
         corpus, settings = build.corpus.sample(len(build.corpus.shards) // share), build.recipe.counting
         census, description = replace(build.census, tokens=corpus.tokens), build.description
@@ -118,6 +120,7 @@ def main() -> None:
     parser = flags(__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     arguments = parser.parse_args()
+    threadpool_limits(1)
     for name in arguments.only:
         parts[name](arguments)
 
