@@ -28,6 +28,9 @@ def record(checkout):
     os.chdir(checkout)
     os.environ["PYTHONPATH"] = str(checkout)
     model = out / "model"
+    (out / "recipes").mkdir()
+    for recipe in [*Path("training/recipes").glob("*.toml"), Path("models/default.toml")]:
+        (out / "recipes" / recipe.name).write_bytes(recipe.read_bytes())
     with tempfile.TemporaryDirectory() as scratch:
         (corpus := Path(scratch, "toy.conllu")).write_text(treebank.conllu())
         build("--recipe", HERE / "recipe.toml", "--corpus", corpus, folder=Path(scratch)).check_returncode()
