@@ -5,7 +5,7 @@ import numpy as np
 from training.build.corpus_stages import CorpusStages
 from training.evaluation.dual_space import DualSpace, DualSpaceSettings
 from training.evaluation.similarity import VectorSimilarity
-from training.words.counts.dual_contexts import dual_factors
+from training.words.counts.dual_contexts import Factors, dual_factors
 from training.words.counts.observed import own_vectors
 from training.words.from_corpus import CountedTargets
 
@@ -22,6 +22,9 @@ def corpus_baseline(source: CountedTargets) -> VectorSimilarity:
     return VectorSimilarity(lambda texts: np.array([known.get(tuple(words), zeros) for words in split(texts)]))
 
 
+def dual_space_factors(text: CorpusStages) -> tuple[list[str], Factors, Factors]:
+    return text.workspace.stage("dual space", dual_factors, text.corpus, text.census, text.description)
+
+
 def dual_space_baseline(text: CorpusStages, settings: DualSpaceSettings) -> DualSpace:
-    factors = text.workspace.stage("dual space", dual_factors, text.corpus, text.census, text.description)
-    return DualSpace(*factors, settings, text.description.splitter())
+    return DualSpace(*dual_space_factors(text), settings, text.description.splitter())

@@ -122,14 +122,14 @@ def check_model(embedder: Embedder, plain_sum: str, source: WordSource) -> Check
     return checks
 
 
-def find_neighbours(embedder: Embedder) -> dict[str, list[str]]:
+def find_neighbours(embedder: Embedder, composer: str) -> dict[str, list[str]]:
     """Of some common phrases or, if the lexicon has none, of words past the function words."""
     entries = ([text for text in embedder.lexicon if " " in text] or embedder.lexicon[len(embedder.lexicon) // 10 :])[
         :200
     ]
     queries = entries[:: len(entries) // _QUERIES + 1]
-    batch, lexicon, composer = embedder.batch(queries), Lexicon(embedder), embedder.choose(None)
-    found = lexicon.nearest(batch, unit(embedder.compose(batch)), composer, _NEIGHBOURS, distinct=True)
+    batch, lexicon = embedder.batch(queries), Lexicon(embedder)
+    found = lexicon.nearest(batch, unit(embedder.compose(batch, composer)), composer, _NEIGHBOURS, distinct=True)
     return {query: [lexicon.texts[row] for row in hits.rows] for query, hits in zip(queries, found, strict=True)}
 
 

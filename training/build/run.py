@@ -151,8 +151,8 @@ def _checked(model: ModelContents, source: WordSource) -> tuple[ModelContents, C
     plain_sum = next(sums, "plain-sum" if "add" in model.composers else "add")
     plain = SERVED["add"](Setup(Architecture(), model.vocabulary.dim, model.inventory, ())).export()
     with_sum = replace(model, composers=model.composers | {plain_sum: plain})
-    checks = check_model(Embedder(with_sum), plain_sum, source)
+    checks = check_model(embedder := Embedder(with_sum), plain_sum, source)
     if (default := checks.default_composer(model.description.default_composer)) != model.description.default_composer:
         model = replace(with_sum, description=model.description.model_copy(update={"default_composer": default}))
-    checks.neighbours = find_neighbours(Embedder(model))
+    checks.neighbours = find_neighbours(embedder, default)
     return model, checks

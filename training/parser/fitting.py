@@ -86,7 +86,8 @@ def fit_parser(
 def _accuracy(parser: Parser, vocabulary: Vocabulary, description: Description, trees: Sequence[Tree]) -> list[float]:
     """The share of words with the right tag, the right head, and the right head and relation."""
     forms = [word for tree in trees for word in tree.words]
-    gold, words = gold_forest(trees, vocabulary.ids(forms), description), vocabulary.read(forms, vocabulary.ids(forms))
+    ids = vocabulary.ids(forms)
+    gold, words = gold_forest(trees, ids, description), vocabulary.read(forms, ids)
     found = parser.parse(gold.layout, words, words.vectors())
     heads = found.heads == gold.heads
     return [
