@@ -1,12 +1,11 @@
 """From phrases to vectors. Routes, commands, evaluation and `Model` all come through here."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import groupby, pairwise
 from pathlib import Path
 from time import perf_counter
-from typing import NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -20,7 +19,9 @@ from phrasevec.text.forest import Forest, Layout, layout_of
 from phrasevec.text.labels import Labels
 from phrasevec.text.parser import Parser
 from phrasevec.text.phrase import Phrase
+from phrasevec.text.rewriting import Rewriter
 from phrasevec.text.words import Words
+from phrasevec.word_notes import WordNotes, word_notes
 
 # onnxruntime keeps the memory of its largest batch, so what runs at once is bounded.
 _BLOCK_WORDS = 4 * SLICE_WORDS  # looked up at once: unknown words cost less in bulk
@@ -45,7 +46,8 @@ class Embedder:
 
     def __init__(self, model: ModelContents) -> None:
         self.description = model.description
-        self.tokenise = model.description.splitter()
+        self._split = model.description.splitter()
+        self._rewriter = model.rewrites and Rewriter(model.rewrites, model.vocabulary.id_of)
         self.vocabulary = model.vocabulary
         self.lexicon = model.lexicon
         self.lemmas = model.lemmas
@@ -76,14 +78,23 @@ class Embedder:
 
     def batch(self, phrases: Sequence[str | Phrase]) -> Batch:
         """Tokenise and look up. A text with no words gets a length of 0, which `compose` does not accept."""
-        tokens: Sequence[Sequence[str]]
-        if Phrase in set(map(type, phrases)):
-            tokens = [one.words if isinstance(one, Phrase) else self.tokenise([one])[0] for one in phrases]
-            annotated = {i: one for i, one in enumerate(phrases) if isinstance(one, Phrase) and (one.tags or one.arcs)}
-        else:
-            tokens, annotated = self.tokenise(cast(Sequence[str], phrases)), {}
-        words = list(chain.from_iterable(tokens))
-        return Batch(words, self.vocabulary.ids(words), list(map(len, tokens)), annotated)
+        if Phrase not in set(map(type, phrases)):
+            return self._batch_of_texts(cast(Sequence[str], phrases))
+        runs: Iterable[tuple[bool, Iterable[Any]]] = groupby(phrases, lambda one: isinstance(one, Phrase))
+        return Batch.concatenate(
+            [(self._batch_of_tokens if are_tokens else self._batch_of_texts)(list(run)) for are_tokens, run in runs]
+        )
+
+    def batch_of_entries(self, texts: Sequence[str]) -> Batch:
+        """For the lexicon. A word from a user's vectors may hold what tokeniser 1 would split, and stays whole."""
+        if self._rewriter:
+            return self._rewriter.batch(texts)
+        split = zip(texts, self._split(texts), strict=True)
+        return Batch.of([[text] if text in self.vocabulary else words for text, words in split], self.vocabulary.id_of)
+
+    def tokenise(self, texts: Sequence[str]) -> list[list[str]]:
+        batch = self._batch_of_texts(texts)
+        return [batch.words[start:end] for start, end in pairwise(batch.offsets)]
 
     def embed(self, phrases: Iterable[str | Phrase], composer: str | None = None) -> Floats:
         """`compose`, for phrases that are known not to be empty."""
@@ -103,14 +114,20 @@ class Embedder:
         words = self.vocabulary.read(batch.words, batch.ids)
         return self._analyse(layout_of(batch.lengths), words, self._annotations(batch))
 
-    def unknown(self, batch: Batch) -> list[tuple[str, ...]]:
-        """Each phrase's words that are outside the vocabulary, each once."""
-        found: list[tuple[str, ...]] = [()] * len(batch)
-        for position in (batch.ids == self.vocabulary.unknown).nonzero()[0].tolist():
-            phrase, word = bisect_right(batch.offsets, position) - 1, batch.words[position]
-            if word not in found[phrase]:
-                found[phrase] += (word,)
-        return found
+    def notes(self, batch: Batch) -> list[WordNotes]:
+        return word_notes(batch, self.vocabulary)
+
+    def _batch_of_texts(self, texts: Sequence[str]) -> Batch:
+        return self._rewriter.batch(texts) if self._rewriter else Batch.of(self._split(texts), self.vocabulary.id_of)
+
+    def _batch_of_tokens(self, phrases: list[Phrase]) -> Batch:
+        readings = {}
+        for i, phrase in enumerate(phrases):
+            if self._rewriter and not self.vocabulary.id_of.keys() >= set(phrase.words):
+                phrases[i], readings[i] = self._rewriter.respell(phrase)
+        batch = Batch.of([phrase.words for phrase in phrases], self.vocabulary.id_of)
+        annotated = {i: phrase for i, phrase in enumerate(phrases) if phrase.tags or phrase.arcs}
+        return Batch(batch.words, batch.ids, batch.lengths, annotated, readings)
 
     def _compose_block(self, batch: Batch, composer: str, timings: Timings) -> Floats:
         whole, words = layout_of(batch.lengths), self.vocabulary.read(batch.words, batch.ids)

@@ -13,7 +13,10 @@ EXPLAINED_WORDS = 128  # at once: a phrase's ablations have the square of its wo
 
 
 class ExplainedToken(TypedDict):
-    """A word, its place in the parse (`head` counts from 1, and is 0 for the root), and its share of the vector."""
+    """A word or a term as it was read, its place in the parse, and its share of the vector.
+
+    `head` counts from 1, and is 0 for the root.
+    """
 
     text: str
     pos: str

@@ -62,7 +62,7 @@ class Reader:
     def _wrong_lengths(self, batch: Batch, locate: Locator) -> Iterator[tuple[int, InputError]]:
         if 0 not in batch.lengths and max(batch.lengths, default=0) <= self.max_tokens:
             return
-        for i, length in enumerate(batch.lengths):
+        for i, length in enumerate(batch.written_lengths()):
             if not length:
                 yield i, InputError("the phrase is empty; send at least one word", param=locate(i), code=EMPTY)
             elif length > self.max_tokens:

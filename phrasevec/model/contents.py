@@ -9,6 +9,7 @@ import numpy as np
 from phrasevec.arrays import Ints
 from phrasevec.composers.keys import Inventory
 from phrasevec.model.manifest import ComposerSpec, Description
+from phrasevec.text.rewriting import Rewrites
 from phrasevec.text.vocabulary import Vocabulary
 
 
@@ -27,6 +28,7 @@ class ModelContents:
     parser: bytes
     composers: dict[str, ExportedComposer]
     lexicon: list[str]
+    rewrites: Rewrites | None = None  # a model with tokeniser 1 has none
     fingerprint: str = "unsaved"
 
     @cached_property

@@ -1,5 +1,6 @@
 """The model folder: a manifest with checksums, word lists, `.npy` arrays and ONNX graphs."""
 
+import gzip
 import hashlib
 from collections.abc import Mapping
 from functools import partial
@@ -17,9 +18,10 @@ from phrasevec.model.contents import ExportedComposer, ModelContents
 from phrasevec.model.manifest import FORMAT, MANIFEST, Checksum, Description, Manifest
 from phrasevec.model.rules import LATEST_RULES
 from phrasevec.text import tokeniser
+from phrasevec.text.rewriting import Rewrites
 from phrasevec.text.vocabulary import Vocabulary
 
-_LATEST_VERSIONS = {"format": FORMAT, "tokeniser": tokeniser.VERSION, **LATEST_RULES}
+_LATEST_VERSIONS = {"format": FORMAT, "tokeniser": tokeniser.LATEST_VERSION, **LATEST_RULES}
 
 
 def default_folder() -> Path:
@@ -48,6 +50,9 @@ def write_model(model: ModelContents, folder: Path) -> None:
         "lexicon.txt": "".join(f"{entry}\n" for entry in model.lexicon).encode(),
         "parser.onnx": model.parser,
     } | {f"composer-{name}.onnx": composer.graph for name, composer in model.composers.items()}
+    for name, table in model.rewrites._asdict().items() if model.rewrites else ():
+        rows = "".join(f"{written}\t{read}\n" for written, read in sorted(table.items()))
+        blobs[f"{name}.tsv.gz"] = gzip.compress(rows.encode(), mtime=0)
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
     for name, blob in blobs.items():
@@ -55,7 +60,7 @@ def write_model(model: ModelContents, folder: Path) -> None:
     manifest = Manifest(
         **model.description.model_dump(include=set(Description.model_fields)),
         format=FORMAT,
-        tokeniser=tokeniser.VERSION,
+        tokeniser=2 if model.rewrites else 1,
         composers={name: composer.spec for name, composer in model.composers.items()},
         files={name: checksum(folder / name) for name in sorted([*blobs, *(f"{name}.npy" for name in arrays)])},
     )
@@ -78,6 +83,10 @@ def read_model(folder: Path) -> ModelContents:
     def lines(name: str) -> list[str]:
         return checked(name).read_bytes().decode().split("\n")[:-1]
 
+    def table(name: str) -> dict[str, str]:
+        cells = gzip.decompress(checked(f"{name}.tsv.gz").read_bytes()).decode().replace("\t", "\n").split("\n")
+        return dict(zip(cells[:-1:2], cells[1::2], strict=True))
+
     return ModelContents(
         description=manifest,
         vocabulary=Vocabulary(
@@ -93,6 +102,7 @@ def read_model(folder: Path) -> ModelContents:
             for name, spec in manifest.composers.items()
         },
         lexicon=lines("lexicon.txt"),
+        rewrites=Rewrites._make(map(table, Rewrites._fields)) if manifest.tokeniser > 1 else None,
         fingerprint=hashlib.sha256(
             orjson.dumps(manifest.model_dump(exclude_unset=True), option=orjson.OPT_SORT_KEYS)
         ).hexdigest()[:16],

@@ -1,29 +1,32 @@
 """Searching the model's own words and common phrases."""
 
 import threading
-from collections.abc import Sequence
 
 import numpy as np
 
-from phrasevec.arrays import Floats, Ints, unit
+from phrasevec.arrays import Bools, Floats, Ints, unit
 from phrasevec.embedder import Embedder
 from phrasevec.search.index import Hits, Index, query_slices
 from phrasevec.search.top_k import Exclusion, top_groups
 from phrasevec.text.batch import Batch
-from phrasevec.text.phrase import Phrase
+from phrasevec.text.forest import Layout
+
+_HASH_BASE = 0x5851F42D4C957F2D
 
 
 class Lexicon:
-    """A model lists its words first, then its phrases. All composers share the words' vectors."""
+    """An entry that is read as one word or term has that row, which all composers share."""
 
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
         self.texts = embedder.lexicon
-        entries = [self._split(text) for text in self.texts]
-        self._words = embedder.vocabulary.ids([words[0] for words in entries if len(words) == 1])
+        entries = embedder.batch_of_entries(self.texts)
+        layout = Layout(entries.lengths)
+        self._first_words = entries.ids[layout.offsets[:-1]]
+        self._is_word = (layout.lengths == 1) & (self._first_words != embedder.vocabulary.unknown)
+        self._phrases = entries.select(np.flatnonzero(~self._is_word))
         # Entries are found again by a hash of their words, and of their content words' lemmas.
-        self._forms = np.array([hash(tuple(words)) for words in entries])
-        self._variants = np.array([self._variant(words) for words in entries])
+        self._forms, self._variants = self._hashes(entries)
         self._indexes: dict[str, Index] = {}
         self._building = threading.Lock()
 
@@ -40,34 +43,36 @@ class Lexicon:
 
     def nearest(self, queries: Batch, vectors: Floats, composer: str, k: int, *, distinct: bool = False) -> list[Hits]:
         """A query is never its own neighbour. With `distinct`, nor are its inflections and function-word variants."""
-        labels = [self._variant(words) if distinct else hash(tuple(words)) for words, *_ in queries]
+        labels = self._hashes(queries)[distinct].tolist()
         found = []
         for part in query_slices(len(labels), len(self.texts)):
             exclusion = Exclusion(self._variants if distinct else self._forms, labels[part])
             found += top_groups(self.index(composer), vectors[part], k, exclusion=exclusion)
         return [hits.take(slice(k)) for hits in found]
 
-    def _split(self, text: str) -> list[str]:
-        if text in self._embedder.vocabulary:
-            return [text]
-        return self._embedder.tokenise([text])[0]
-
-    def _variant(self, words: Sequence[str]) -> int:
-        vocabulary, lemmas = self._embedder.vocabulary, self._embedder.lemmas
-        found = (word if (i := vocabulary.find(word)) is None else int(lemmas[i]) for word in words)
-        return hash(tuple(lemma for lemma in found if lemma != -1) or tuple(words))
+    def _hashes(self, batch: Batch) -> tuple[Ints, Ints]:
+        layout, forms = Layout(batch.lengths), np.fromiter(map(hash, batch.words), np.int64, len(batch.words))
+        is_known = batch.ids != self._embedder.vocabulary.unknown
+        lemmas = np.where(is_known, self._embedder.lemmas.take(batch.ids, mode="clip").astype(np.int64) + 1, forms)
+        whole, content = _hash(layout, forms, forms != 0), _hash(layout, lemmas, lemmas != 0)
+        return whole, np.where(content != 0, content, whole)
 
     def _build(self, composer: str) -> Index:
-        first_phrase, table = len(self._words), self._embedder.vocabulary.rows
-        composed = unit(
-            self._embedder.embed((Phrase(self._split(text)) for text in self.texts[first_phrase:]), composer)
-        )
+        table, composed = self._embedder.vocabulary.rows, unit(self._embedder.compose(self._phrases, composer))
+        places = np.cumsum(~self._is_word) - 1
 
         def vectors(rows: Ints) -> Floats:
-            is_word = rows < first_phrase
+            is_word = self._is_word[rows]
             found = np.empty((len(rows), self._embedder.dim), np.float32)
-            found[is_word] = unit(table[self._words[rows[is_word]]])
-            found[~is_word] = composed[rows[~is_word] - first_phrase]
+            found[is_word] = unit(table[self._first_words[rows[is_word]]])
+            found[~is_word] = composed[places[rows[~is_word]]]
             return found
 
         return Index(len(self.texts), vectors)
+
+
+def _hash(layout: Layout, values: Ints, is_counted: Bools) -> Ints:
+    """For each phrase, of its counted values in order; 0 if it has none."""
+    counted = is_counted.cumsum()
+    places = counted - (counted - is_counted)[layout.starts]
+    return np.add.reduceat(values * is_counted * np.int64(_HASH_BASE) ** places, layout.offsets[:-1])

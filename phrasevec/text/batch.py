@@ -2,40 +2,66 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, chain
-from typing import Self
+from itertools import accumulate, chain, repeat
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from phrasevec.arrays import Ints
+from phrasevec.arrays import Ints, ranges
 from phrasevec.text.phrase import Phrase
 
 SLICE_WORDS = 1536  # about ten milliseconds of work
 ARCS_A_WORD = 32  # the parser scores an arc to each word of the longest phrase, so long phrases get smaller slices
 
+T = TypeVar("T")
+
+
+class Reading(NamedTuple):
+    """A word, or a few, that the tokeniser read as others."""
+
+    written: str
+    read: str
+    is_unknown: bool = False  # a misspelling is still a word outside the vocabulary
+
 
 class Batch:
     """Any number of phrases, none empty, whose words were looked up in one vocabulary. It is never changed."""
 
-    __slots__ = "annotated", "ids", "lengths", "offsets", "words"
+    __slots__ = "annotated", "ids", "lengths", "offsets", "readings", "words"
 
-    def __init__(self, words: list[str], ids: Ints, lengths: list[int], annotated: Mapping[int, Phrase]) -> None:
+    def __init__(
+        self,
+        words: list[str],
+        ids: Ints,
+        lengths: list[int],
+        annotated: Mapping[int, Phrase] = {},
+        readings: Mapping[int, Sequence[Reading]] = {},
+    ) -> None:
         self.words = words
         self.ids = ids
         self.lengths = lengths  # a list: most requests hold one phrase, for which an array costs more than it saves
         self.offsets = list(accumulate(lengths, initial=0))
         self.annotated = annotated  # by position, the phrases that came with tags or arcs
+        self.readings = readings  # by position too
+
+    @classmethod
+    def of(cls, tokens: Sequence[Sequence[str]], id_of: Mapping[str, int]) -> Self:
+        """An unknown word's id is one past the last."""
+        words = list(chain.from_iterable(tokens))
+        ids = np.fromiter(map(id_of.get, words, repeat(len(id_of))), np.int64, len(words))
+        return cls(words, ids, list(map(len, tokens)))
 
     @classmethod
     def concatenate(cls, batches: Sequence[Self]) -> Self:
         if len(batches) == 1:
             return batches[0]
-        starts = accumulate(map(len, batches), initial=0)
+        placed = list(zip(accumulate(map(len, batches), initial=0), batches, strict=False))
         return cls(
             list(chain.from_iterable([batch.words for batch in batches])),
             np.concatenate([batch.ids for batch in batches]),
             list(chain.from_iterable([batch.lengths for batch in batches])),
-            {start + i: one for start, some in zip(starts, batches, strict=False) for i, one in some.annotated.items()},
+            {start + i: one for start, batch in placed for i, one in batch.annotated.items()},
+            {start + i: some for start, batch in placed for i, some in batch.readings.items()},
         )
 
     def __len__(self) -> int:
@@ -46,12 +72,41 @@ class Batch:
         if stop - start == len(self.lengths):
             return self
         words = slice(self.offsets[start], self.offsets[stop])
-        annotated = {i - start: self.annotated[i] for i in self.annotated.keys() & range(start, stop)}
-        return type(self)(self.words[words], self.ids[words], self.lengths[start:stop], annotated)
+        annotated, readings = _within(self.annotated, start, stop), _within(self.readings, start, stop)
+        return type(self)(self.words[words], self.ids[words], self.lengths[start:stop], annotated, readings)
 
     def __iter__(self) -> Iterator[Phrase]:
         for i, start in enumerate(self.offsets[:-1]):
             yield self.annotated.get(i) or Phrase(self.words[start : start + self.lengths[i]])
+
+    def replacing(
+        self, changed: Mapping[int, list[str]], readings: Mapping[int, Sequence[Reading]], id_of: Mapping[str, int]
+    ) -> Self:
+        """With other words for some phrases, whose positions come in order. Only those words are looked up."""
+        old_ids, unknown, lengths = self.ids.tolist(), repeat(len(id_of)), self.lengths.copy()
+        words: list[str] = []
+        ids: list[int] = []
+        end = 0
+        for i, new in changed.items():
+            kept, end, lengths[i] = slice(end, self.offsets[i]), self.offsets[i + 1], len(new)
+            words += self.words[kept] + new
+            ids += old_ids[kept]
+            ids += map(id_of.get, new, unknown)
+        return type(self)(words + self.words[end:], np.array(ids + old_ids[end:]), lengths, self.annotated, readings)
+
+    def select(self, phrases: Ints) -> Self:
+        """Only their words: not their parses or readings."""
+        lengths = np.array(self.lengths, np.int64)[phrases]
+        positions = ranges(np.array(self.offsets)[phrases], lengths)
+        return type(self)([self.words[i] for i in positions.tolist()], self.ids[positions], lengths.tolist())
+
+    def written_lengths(self) -> list[int]:
+        """What limits count: the lengths without the words that reading added."""
+        lengths = self.lengths.copy()
+        for i, readings in self.readings.items():
+            added = sum(one.read.count(" ") - one.written.count(" ") for one in readings)
+            lengths[i] = max(1, lengths[i] - max(added, 0))
+        return lengths
 
     def slices(self, most_words: int = SLICE_WORDS) -> Iterator[slice]:
         """Runs of phrases, bounded in words and in the arcs that the parser scores for them."""
@@ -64,3 +119,7 @@ class Batch:
 
     def _end(self, start: int, most_words: int) -> int:
         return max(start + 1, bisect_right(self.offsets, self.offsets[start] + most_words) - 1)
+
+
+def _within(by_position: Mapping[int, T], start: int, stop: int) -> dict[int, T]:
+    return {i - start: by_position[i] for i in by_position.keys() & range(start, stop)} if by_position else {}

@@ -1,6 +1,6 @@
 """From text to the word forms that a model knows.
 
-A model's words were made by these rules, so any change to them needs a new `VERSION`.
+A model's words were made by one version of these rules, which it keeps for good. Any change needs a new version.
 """
 
 import re
@@ -10,7 +10,7 @@ from itertools import compress, count
 
 import regex
 
-VERSION = 1
+LATEST_VERSION = 2  # its tokens go on to `rewriting.py`
 
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}--\s]+", regex.V1)
 _TYPOGRAPHY = str.maketrans(
@@ -21,20 +21,40 @@ _TYPOGRAPHY = str.maketrans(
 # Sorting a run of marks takes quadratic time. Unicode's stream-safe form stops at 30 too.
 _MARK_FLOOD = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
 
-_TOKEN = r"""
+_SHARED = r"""
       [a-z0-9]++(?![^ ])                         # most words, which need no other rule to be tried
     | [a-z]+(?=n't(?!{letter}))                  # do|n't
     | n't(?!{letter})
     | '(?:s|re|ve|ll|d|m)(?!{letter})            # it|'s
-    | (?:[a-z]\.){{2,}}                          # u.s.
     | [a-z](?:\+\+|\#|\+)(?!{letter})            # c++, c#
+"""
+_FIRST = r"""
+    | (?:[a-z]\.){{2,}}                          # u.s.
     | [0-9]+(?:[.,][0-9]+)+                      # 3.14, 1,000
     | {letter}+
     | \S
 """
-# One grammar twice: `re` is faster, but has no class for combining marks.
-_ascii_tokens = re.compile(_TOKEN.format(letter="[a-z0-9]"), re.VERBOSE).findall
-_unicode_tokens = regex.compile(_TOKEN.format(letter=r"[\p{L}\p{M}\p{N}]"), regex.VERBOSE).findall
+# It skips full stops, hyphens inside words and the sign before a number (#5), as people write both or neither.
+_SECOND = r"""
+    | [a-z](?:\.[ ]?[a-z](?!{letter}))+\.?       # i.b.m., j. k.
+    | (?=[a-z])(?:{short}-){{0,3}}{part}(?:-(?:{part}|{short}))*+(?!{letter})    # str-de197, usb3.0
+    | (?:[0-9]+|(?<![^ ])(?=\.))(?:[.,][0-9]+)+{letter}*                         # 3.14, 1,000, .5l
+    | (?<=[0-9][ ])in\.                          # inches
+    | {letter}+
+    | (?<!{letter})-|-(?!{letter})
+    | (?<![^ ])\.(?={letter})                    # .net
+    | \#(?![0-9])
+    | [^\s.\#-]
+"""
+_CODE_PARTS = {"short": "[a-z]{1,4}(?![a-z0-9])", "part": r"[a-z]*+[0-9](?:[a-z0-9]|\.[0-9])*+"}
+# Each grammar twice: `re` is faster, but has no class for combining marks.
+_GRAMMARS = {
+    version: (
+        re.compile((_SHARED + own).format(letter="[a-z0-9]", **_CODE_PARTS), re.VERBOSE).findall,
+        regex.compile((_SHARED + own).format(letter=r"[\p{L}\p{M}\p{N}]", **_CODE_PARTS), regex.VERBOSE).findall,
+    )
+    for version, own in enumerate((_FIRST, _SECOND), 1)
+}
 _needs_rules = re.compile("[^A-Za-z0-9 ]").search
 
 
@@ -50,18 +70,17 @@ def normalise(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def tokenise(text: str) -> list[str]:
-    if text.isascii() and text.isprintable():
-        return _ascii_tokens(text.lower())
+def tokenise(text: str, version: int = 1) -> list[str]:
+    ascii_tokens, unicode_tokens = _GRAMMARS[version]
     text = normalise(text)
-    return _ascii_tokens(text) if text.isascii() else _unicode_tokens(text, concurrent=False)
+    return (ascii_tokens(text) if text.isascii() else unicode_tokens(text, concurrent=False)) or text.split()
 
 
-def tokenise_all(texts: Sequence[str]) -> list[list[str]]:
+def tokenise_all(texts: Sequence[str], version: int = 1) -> list[list[str]]:
     """`tokenise` for each text, with no Python call for those that are only ASCII letters, digits and spaces."""
     tokens = list(map(str.split, map(str.lower, texts)))
     for position in compress(count(), map(_needs_rules, texts)):
-        tokens[position] = tokenise(texts[position])
+        tokens[position] = tokenise(texts[position], version)
     return tokens
 
 

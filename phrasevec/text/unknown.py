@@ -32,16 +32,24 @@ class UnknownWords:
         spellings = Spellings(plain)
         vectors = spelling_vectors(spellings, self._spelling)
         vectors += _IDENTITY_WEIGHT * identities(spellings if plain == words else Spellings(words), vectors.shape[1])
-        corrections = self._typos.intended(spellings, plain).tolist()
-        first, first_weight, second, second_weight = zip(*map(self._relatives, plain, corrections), strict=True)
+        relatives = map(self._relatives, plain, self._intended(plain, spellings))
+        first, first_weight, second, second_weight = zip(*relatives, strict=True)
         weights = np.array(first_weight + second_weight, np.float32)[:, None]
         vectors += (weights * unit(self._rows[np.array(first + second)])).reshape(2, *vectors.shape).sum(axis=0)
         return unit(vectors) * self._usual_length
 
-    def _relatives(self, word: str, correction: int) -> tuple[int, float, int, float]:
+    def intended(self, words: list[str]) -> list[int]:
+        """The id of the word that each was meant to be, or one past the last."""
+        plain = list(map(without_accents, words))
+        return self._intended(plain, Spellings(plain))
+
+    def _intended(self, plain: list[str], spellings: Spellings) -> list[int]:
+        return list(map(self._ids.get, plain, self._typos.intended(spellings, plain).tolist()))
+
+    def _relatives(self, word: str, meant: int) -> tuple[int, float, int, float]:
         """Two words and their weights: the one that was meant, or else the longest that begin and end this one."""
         ids = self._ids
-        if (meant := ids.get(word, correction)) != self._typos.none:
+        if meant != self._typos.none:
             return meant, _INTENDED_WEIGHT, 0, 0
         start = end = ""
         for size in range(min(len(word) - 1, _LONGEST_PIECE), _SHORTEST_PIECE - 1, -1) if word.isalpha() else ():

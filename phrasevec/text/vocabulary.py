@@ -19,17 +19,21 @@ class Vocabulary:
         self.spelling = spelling
         self.unknown = len(words)
         self.dim: int = rows.codes.shape[1]
-        self._ids = dict(zip(words, range(len(words)), strict=True))
-        self._unknown_words = UnknownWords(words, self._ids, rows, spelling)
+        self.id_of = dict(zip(words, range(len(words)), strict=True))
+        self._unknown_words = UnknownWords(words, self.id_of, rows, spelling)
 
     def __contains__(self, word: str) -> bool:
-        return word in self._ids
+        return word in self.id_of
 
     def find(self, word: str) -> int | None:
-        return self._ids.get(word)
+        return self.id_of.get(word)
 
     def ids(self, words: Sequence[str]) -> Ints:
-        return np.fromiter(map(self._ids.get, words, repeat(self.unknown)), np.int64, len(words))
+        return np.fromiter(map(self.id_of.get, words, repeat(self.unknown)), np.int64, len(words))
+
+    def intended(self, unknown_forms: list[str]) -> list[str | None]:
+        """The known word that each was taken for, if any."""
+        return [self.words[i] if i < self.unknown else None for i in self._unknown_words.intended(unknown_forms)]
 
     def read(self, forms: Sequence[str], ids: Ints) -> Words:
         """`ids` are those of the forms."""
