@@ -76,8 +76,8 @@ def _write_npy_header(file: BinaryIO, count: int, dim: int) -> None:
 def _records(
     model: LocalModel, entries: list[Entry], batch: Batch, vectors: Floats, explain: bool
 ) -> list[dict[str, Any]]:
-    fields = zip(entries, vectors, model.embedder.unknown(batch), strict=True)
-    records = [{"text": entry.text, "vector": vector, "unknown": unknown} for entry, vector, unknown in fields]
+    fields = zip(entries, vectors, model.embedder.notes(batch), strict=True)
+    records = [{"text": entry.text, "vector": vector, **notes} for entry, vector, notes in fields]
     if explain:
         for record, tokens in zip(records, explain_phrases(model.embedder, batch, model.composer), strict=True):
             record["tokens"] = tokens

@@ -17,7 +17,8 @@ from phrasevec.tables.rows import STANDARD_INPUT, Dialect
 from service.cli import options
 from service.cli.inputs import Entry, named, open_phrases, typed_or_read
 from service.cli.local_model import LocalModel
-from service.cli.outputs import mention_unknown, opened, write_answers, write_json_lines, written_score
+from service.cli.mentions import Mentions
+from service.cli.outputs import opened, write_answers, write_json_lines, written_score
 from service.cli.reference import compose_rows, searchable_rows
 
 
@@ -69,11 +70,11 @@ def nearest(
         else:
             found = searched.nearest(texts, vectors, k, exclude_self=exclude_self)
         return [
-            {"query": text, "neighbors": _neighbors(hits.at_least(min_score), searched.texts), "unknown": unknown}
-            for text, hits, unknown in zip(texts, found, model.embedder.unknown(phrases), strict=True)
+            {"query": text, "neighbors": _neighbors(hits.at_least(min_score), searched.texts), **notes}
+            for text, hits, notes in zip(texts, found, model.embedder.notes(phrases), strict=True)
         ]
 
-    unknown: dict[str, None] = {}
+    mentions = Mentions()
     with opened(None) as output:
         for answers in map(answer, chunks(entries, queries_at_once(len(searched.texts)))):
             if as_json:
@@ -81,8 +82,8 @@ def nearest(
             else:
                 rows = [[a["query"], written_score(n["score"]), n["text"]] for a in answers for n in a["neighbors"]]
                 write_answers(output, rows, escape=not no_escape)
-                unknown |= {word: None for a in answers for word in a["unknown"]}
-    mention_unknown(unknown)
+                mentions.add(answers)
+    mentions.say()
 
 
 def _neighbors(hits: Hits, texts: Sequence[str]) -> list[dict[str, Any]]:

@@ -9,14 +9,11 @@ from typing import BinaryIO
 import orjson
 from rich.cells import cell_len
 
-from phrasevec.errors import UserError, excerpt
+from phrasevec.errors import UserError
 from phrasevec.files import replacing
-from phrasevec.progress import say
 from phrasevec.search.index import SCORE_DECIMALS
 from phrasevec.tables.rows import Typed
 from phrasevec.tables.writing import RowWriter, check_table_name, table_writer, write_delimited
-
-_MOST_UNKNOWN_SHOWN = 10
 
 
 def check_destination(out: Path | None, *inputs: Path | None) -> None:
@@ -68,9 +65,3 @@ def write_answers(file: BinaryIO, rows: Sequence[Sequence[str]], *, escape: bool
 
 def written_score(score: float) -> str:
     return Typed.of(round(float(score), SCORE_DECIMALS), f"{score:z.{SCORE_DECIMALS}f}")
-
-
-def mention_unknown(words: Iterable[str]) -> None:
-    if distinct := list(dict.fromkeys(words)):
-        shown = ", ".join(map(excerpt, distinct[:_MOST_UNKNOWN_SHOWN]))
-        say(f"Not in the vocabulary, so read by spelling: {shown}{', ...' * (len(distinct) > _MOST_UNKNOWN_SHOWN)}")

@@ -9,10 +9,12 @@ from phrasevec.columns import chunks
 from phrasevec.commands import option_groups
 from phrasevec.tables.options import file_options
 from phrasevec.tables.rows import Dialect
+from phrasevec.word_notes import together
 from service.cli import options
 from service.cli.inputs import typed, typed_or_read
 from service.cli.local_model import LocalModel
-from service.cli.outputs import mention_unknown, opened, write_answers, write_json_lines, written_score
+from service.cli.mentions import Mentions
+from service.cli.outputs import opened, write_answers, write_json_lines, written_score
 
 
 @option_groups(dialect=file_options)
@@ -32,21 +34,20 @@ def similarity(
     entries = typed_or_read(candidates, "candidate", file, dialect, column)
     model = LocalModel(folder, composer)
     phrase = model.read(typed([source], "source"))
-    vector, (source_unknown,) = model.compose(phrase), model.embedder.unknown(phrase)
+    vector, (source_notes,) = model.compose(phrase), model.embedder.notes(phrase)
 
-    all_unknown = dict.fromkeys(source_unknown)
+    mentions = Mentions()
     with opened(None) as output:
         for some in chunks(entries):
             phrases = model.read(some)
             scores = cosines(vector, model.compose(phrases))
-            unknown = [list(dict.fromkeys(source_unknown + words)) for words in model.embedder.unknown(phrases)]
-            answers = list(zip((entry.text for entry in some), scores, unknown, strict=True))
+            notes = [together(source_notes, own) for own in model.embedder.notes(phrases)]
+            answers = list(zip((entry.text for entry in some), scores, notes, strict=True))
             if as_json:
-                write_json_lines(output, ({"text": t, "score": s, "unknown": u} for t, s, u in answers))
+                write_json_lines(output, ({"text": text, "score": score, **noted} for text, score, noted in answers))
             else:
                 write_answers(
                     output, [[written_score(score), text] for text, score, _ in answers], escape=not no_escape
                 )
-                all_unknown |= {word: None for words in unknown for word in words}
-    if not as_json:
-        mention_unknown(all_unknown)
+                mentions.add(notes)
+    mentions.say()

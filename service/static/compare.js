@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { bar, figure, html } from "./dom.js";
-import { hint, livePanel, unknownWords } from "./panel.js";
+import { hint, livePanel, wordNotes } from "./panel.js";
 
 export function comparePanel(section, model) {
   return livePanel(section, async ({ first, second }, signal) => {
@@ -11,6 +11,7 @@ export function comparePanel(section, model) {
     const replies = await Promise.all(model.composers.map((composer) => post("similarity", { pairs, composer }, signal)));
     const row = ({ composer, scores: [score] }) =>
       html("li", { class: composer !== model.chosen() && "other" }, html("code", {}, composer), bar(score), figure(score));
-    return [html("ul", { class: "scores" }, replies.map(row)), unknownWords(replies[0].unknown[0])];
+    const [{ unknown, read_as: readAs }] = replies;
+    return [html("ul", { class: "scores" }, replies.map(row)), ...wordNotes(unknown[0], readAs[0])];
   });
 }

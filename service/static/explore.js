@@ -3,7 +3,7 @@
 import { post } from "./api.js";
 import { parseDiagram, vectorStrip } from "./diagrams.js";
 import { bar, figure, html } from "./dom.js";
-import { hint, livePanel, unknownWords } from "./panel.js";
+import { hint, livePanel, wordNotes } from "./panel.js";
 
 const NEIGHBOURS = 8;
 
@@ -23,7 +23,8 @@ export function explorePanel(section, model) {
   const refresh = livePanel(section, async ({ phrase, composer }, signal) => {
     if (!phrase.trim()) return [hint("Type a phrase, or pick an example.")];
     const phrases = [model.phrase(phrase)];
-    const [{ tokens, vector, unknown }] = (await post("compose", { phrases, composer, explain: true }, signal)).results;
+    const composed = await post("compose", { phrases, composer, explain: true }, signal);
+    const [{ tokens, vector, unknown, read_as: readAs }] = composed.results;
     const search = { queries: phrases, composer, k: NEIGHBOURS, distinct: true };
     const [{ neighbors }] = (await post("nearest", search, signal)).results;
     const dir = getComputedStyle(input).direction;
@@ -33,7 +34,7 @@ export function explorePanel(section, model) {
         { class: "reading" },
         html("h2", {}, "Parse and weights"),
         html("div", { class: "scroller", tabindex: 0, dir }, parseDiagram(tokens, unknown, dir === "rtl")),
-        unknownWords(unknown),
+        ...wordNotes(unknown, readAs),
         vectorStrip(vector),
         hint(`A word's weight is its share of how far this vector of ${vector.length} numbers moves without it.`),
       ),

@@ -61,5 +61,11 @@ export function failure({ message }, retry) {
   return [html("span", {}, message), button].filter(Boolean);
 }
 
-export const unknownWords = (words) =>
-  words.length > 0 && hint("Not in the vocabulary, so read by spelling: ", html("bdi", {}, words.join(", ")));
+// A reply's `unknown` and `read_as`, for one phrase or one pair.
+export function wordNotes(unknown, readAs) {
+  const readings = readAs.map(({ written, read }) => `${written} → ${read}`);
+  return [
+    readings.length > 0 && hint("Read as: ", html("bdi", {}, readings.join(", "))),
+    unknown.length > 0 && hint("Not in the vocabulary, so read by spelling: ", html("bdi", {}, unknown.join(", "))),
+  ];
+}

@@ -19,7 +19,7 @@ def test_the_reply_names_its_model_and_holds_unit_vectors(server):
     info, reply = server.client.get("/info").json(), server.post("/compose", phrases=["medicinal products", "dog"])
     assert reply["model"] == f"{info['name']}@{info['fingerprint']}"
     assert (reply["composer"], reply["dim"], reply["warnings"]) == (info["default_composer"], info["dim"], [])
-    assert [set(result) for result in reply["results"]] == [{"vector", "unknown"}] * 2
+    assert [set(result) for result in reply["results"]] == [{"vector", "unknown", "read_as"}] * 2
     found = np.array([result["vector"] for result in reply["results"]])
     assert found.shape == (2, info["dim"])
     assert close(np.linalg.norm(found, axis=1), 1)

@@ -33,8 +33,14 @@ def test_who_does_what_counts(server, composer):
     assert score(server, "dog bites man", "man bites dog", composer) < 0.99
 
 
+@pytest.mark.parametrize("form", ["flights from {} to {}", "cheap train tickets from {} to {} tomorrow"])
+def test_direction_counts_in_a_long_phrase(server, form):
+    assert score(server, form.format("London", "Paris"), form.format("Paris", "London")) < 0.98
+
+
 def test_order_counts(server):
-    assert score(server, "house boat", "boat house") < 0.95
+    assert score(server, "house boat", "boat house") < 0.9
+    assert score(server, "race horse", "horse race") < 0.9
 
 
 def test_function_words_count_little(server):

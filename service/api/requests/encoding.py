@@ -1,7 +1,8 @@
 """Writing replies, and the vectors in them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import compress, count
+from itertools import compress, count, repeat
+from operator import is_not
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from pybase64 import b64encode, b64encode_as_string
 from starlette.responses import Response
 
 from phrasevec.arrays import Floats
+from phrasevec.word_notes import NO_NOTES, WordNotes
 
 
 def json_response(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
@@ -22,8 +24,8 @@ def encode_vectors(vectors: Floats, encoding: str) -> Iterable[Floats | str]:
     return map(b64encode_as_string, vectors.astype("<f4", copy=False))
 
 
-def base64_results(vectors: Floats, unknown: Sequence[Sequence[str]]) -> bytes:
-    """`list_items` of `{"vector", "unknown"}` for each row, with all the rows encoded in one call."""
+def base64_results(vectors: Floats, notes: Sequence[WordNotes]) -> bytes:
+    """`list_items` of each row's vector and notes, with all the rows encoded in one call."""
     size = 4 * vectors.shape[1]
     padding = -size % 3
     padded = np.zeros((len(vectors), size + padding), np.uint8)
@@ -31,16 +33,16 @@ def base64_results(vectors: Floats, unknown: Sequence[Sequence[str]]) -> bytes:
     width, encoded = 4 * (size + padding) // 3, b64encode(padded.data)
     # Where the zeros were encoded, base64 has its own padding.
     rows = np.ndarray(len(vectors), f"V{width - padding}", encoded, strides=width).tolist()
-    ending = b"=" * padding + b'","unknown":%b}'
-    pieces = [b',{"vector":"', b"", ending % b"[]"] * len(vectors)
+    closing = b"=" * padding + b'",'
+    pieces = [b',{"vector":"', b"", closing + orjson.dumps(NO_NOTES)[1:]] * len(vectors)
     pieces[0], pieces[1::3] = b'{"vector":"', rows
-    for row in compress(count(), unknown):
-        pieces[3 * row + 2] = ending % orjson.dumps(unknown[row])
+    for row in compress(count(), map(is_not, notes, repeat(NO_NOTES))):
+        pieces[3 * row + 2] = closing + orjson.dumps(notes[row])[1:]
     return b"".join(pieces)
 
 
 def vector_bytes(dim: int, encoding: str) -> int:
-    return 40 + dim * (13 if encoding == "float" else 6)
+    return 60 + dim * (13 if encoding == "float" else 6)
 
 
 def list_items(items: list[Any]) -> bytes:

@@ -17,7 +17,7 @@ from service.api.requests.context import Context
 from service.api.requests.encoding import list_items
 from service.api.scheduling.admission import SMALL_WORK
 
-# Given a slice of the queries and their vectors, each one's result as the reply has it, but for `unknown`.
+# Given a slice of the queries and their vectors, each one's result as the reply has it, but for the notes on its words.
 SliceSearch: TypeAlias = Callable[[slice, Floats], list[dict[str, Any]]]
 
 _COMPARISONS_A_TOKEN = 2000
@@ -54,8 +54,8 @@ async def answer_in_slices(
 
     def run(part: slice) -> bytes:
         with context.service.metrics.stage["search"].time():
-            found = zip(search(part, vectors[part]), context.embedder.unknown(queries[part]), strict=True)
-            return list_items([result | {"unknown": unknown} for result, unknown in found])
+            found = zip(search(part, vectors[part]), context.embedder.notes(queries[part]), strict=True)
+            return list_items([result | notes for result, notes in found])
 
     parts = []
     for start in range(0, len(queries), work.queries_at_once):
@@ -75,8 +75,8 @@ async def answer_from_store(
     def run() -> list[bytes]:
         results, room = [], context.limits.max_reply_bytes
         with context.service.metrics.stage["search"].time(), closing(found):
-            for items, unknown in zip(found, context.embedder.unknown(queries), strict=True):
-                results.append(written := list_items([{field: items, "unknown": unknown}]))
+            for items, notes in zip(found, context.embedder.notes(queries), strict=True):
+                results.append(written := list_items([{field: items, **notes}]))
                 if (room := room - len(written)) < 0 or abandoned.is_set():
                     break  # hold_reply refuses the first, and nobody waits for the second
         return results

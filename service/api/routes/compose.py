@@ -11,6 +11,7 @@ from phrasevec.arrays import Floats
 from phrasevec.errors import over_limit
 from phrasevec.explain import EXPLAINED_WORDS, Explanation, ablations, explanations
 from phrasevec.text.batch import Batch
+from phrasevec.word_notes import WordNotes
 from service.api.requests.context import Context
 from service.api.requests.encoding import base64_results, encode_vectors, list_items, vector_bytes
 from service.api.schemas.phrases import ComposeRequest
@@ -36,18 +37,16 @@ async def compose(context: Context, body: ComposeRequest) -> Response:
         vectors = await context.service.batcher.compose(some, composer, normalize=body.normalize)
         explained = await _explain(context, some, composer) if body.explain else ()
         started = perf_counter()
-        parts.append(orjson.Fragment(_results(vectors, embedder.unknown(some), explained, body.encoding)))
+        parts.append(orjson.Fragment(_results(vectors, embedder.notes(some), explained, body.encoding)))
         context.service.metrics.stage["encode"].observe(perf_counter() - started)
     return context.reply(composer, dim=embedder.dim, results=parts)
 
 
-def _results(
-    vectors: Floats, unknown: Sequence[Sequence[str]], explained: Sequence[Explanation], encoding: str
-) -> bytes:
+def _results(vectors: Floats, notes: Sequence[WordNotes], explained: Sequence[Explanation], encoding: str) -> bytes:
     if encoding == "base64" and len(vectors) >= _BULK_ROWS and not explained:
-        return base64_results(vectors, unknown)
-    fields = zip(encode_vectors(vectors, encoding), unknown, strict=True)
-    results: list[dict[str, Any]] = [{"vector": vector, "unknown": words} for vector, words in fields]
+        return base64_results(vectors, notes)
+    fields = zip(encode_vectors(vectors, encoding), notes, strict=True)
+    results: list[dict[str, Any]] = [{"vector": vector, **noted} for vector, noted in fields]
     for result, tokens in zip(results, explained, strict=False):
         result["tokens"] = tokens
     return list_items(results)

@@ -1,9 +1,11 @@
 """POST /similarity"""
 
+import orjson
 from starlette.responses import Response
 
 from phrasevec.arrays import cosines
 from phrasevec.text.batch import Batch
+from phrasevec.word_notes import together
 from service.api.requests.context import Context
 from service.api.schemas.phrases import SimilarityRequest
 
@@ -19,14 +21,14 @@ async def similarity(context: Context, body: SimilarityRequest) -> Response:
             await context.read([pair[side] for pair in body.pairs or ()], f"pairs[{{}}][{side}]") for side in (0, 1)
         ]
 
-    # The source's unknown words are repeated for every candidate.
-    repeated = context.embedder.unknown(left)[0] if len(left) == 1 else ()
-    context.charge(reply_bytes=(sum(len(word.encode()) + 3 for word in repeated) + 20) * len(right))
+    # The source's notes are repeated for every candidate.
+    source = context.embedder.notes(left) if len(left) == 1 else []
+    context.charge(reply_bytes=(len(orjson.dumps(source)) + 20) * len(right))
     vectors = await context.compose(Batch.concatenate([left, right]), composer)
 
-    def unknown() -> list[list[str]]:
-        sides = context.embedder.unknown(left) * (len(right) // len(left)), context.embedder.unknown(right)
-        return [list(dict.fromkeys(first + second)) for first, second in zip(*sides, strict=True)]
+    def notes() -> dict[str, list[object]]:
+        pairs = list(map(together, source * len(right) or context.embedder.notes(left), context.embedder.notes(right)))
+        return {"unknown": [pair["unknown"] for pair in pairs], "read_as": [pair["read_as"] for pair in pairs]}
 
     scores = cosines(vectors[: len(left)], vectors[len(left) :])
-    return context.reply(composer, scores=scores, unknown=await context.prepare("encode", unknown))
+    return context.reply(composer, scores=scores, **await context.prepare("encode", notes))

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Discriminator, Field, Tag, ValidatorFunctionWrap
 from phrasevec.errors import InputError
 from phrasevec.explain import ExplainedToken
 from phrasevec.matching.explanation import WordsCompared
+from phrasevec.word_notes import ReadAs
 from service.api.schemas.base import NAME_PATTERN, ComposerName, Strict, example
 from service.api.schemas.metadata import Filter
 from service.api.schemas.validation import UNION_TAGS
@@ -122,9 +123,13 @@ class Reply(BaseModel):
     )
 
 
-class Composed(BaseModel):
-    vector: list[float] | str
+class Noted(BaseModel):
     unknown: list[str] = Field(description="Words outside the vocabulary, whose vectors come from their spelling.")
+    read_as: list[ReadAs] = Field(description="Words that were read as others, such as abbreviations and typos.")
+
+
+class Composed(Noted):
+    vector: list[float] | str
     tokens: list[ExplainedToken] | None = None
 
 
@@ -136,6 +141,7 @@ class ComposeReply(Reply):
 class SimilarityReply(Reply):
     scores: list[float]
     unknown: list[list[str]]
+    read_as: list[list[ReadAs]]
 
 
 class Neighbor(BaseModel):
@@ -145,9 +151,8 @@ class Neighbor(BaseModel):
     metadata: dict[str, Value] | None = Field(None, description="Only from a collection.")
 
 
-class Neighbors(BaseModel):
+class Neighbors(Noted):
     neighbors: list[Neighbor]
-    unknown: list[str]
 
 
 class NearestReply(Reply):
@@ -159,9 +164,8 @@ class Matched(Neighbor):
     words: WordsCompared | None = Field(None, description="Only with `explain`.")
 
 
-class Matches(BaseModel):
+class Matches(Noted):
     matches: list[Matched] = Field(description="The most confident first.")
-    unknown: list[str]
 
 
 class MatchReply(Reply):

@@ -13,7 +13,7 @@ from tests.servers import environment, running
 FAULTY = """
 from service.cli import main
 from phrasevec.embedder import Embedder
-Embedder.unknown = lambda self, batch: {}[batch.words[0]]
+Embedder.notes = lambda self, batch: {}[batch.words[0]]
 main()
 """
 

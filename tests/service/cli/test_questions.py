@@ -62,6 +62,12 @@ def test_a_device_is_written_to_and_not_replaced(phrasevec):
     os.close(reader)
 
 
+def test_a_command_says_what_words_were_read_as(phrasevec):
+    for command in (["similarity", "sr mgr", "boss"], ["nearest", "sr mgr"]):
+        assert "Read 'sr' as 'senior', 'mgr' as 'manager'" in phrasevec(*command).stderr
+        assert json_lines(phrasevec(*command, "--json"))[0]["read_as"][0] == {"written": "sr", "read": "senior"}
+
+
 def test_similarity_gives_the_routes_answer(phrasevec, server):
     served = server.post("/similarity", source="lorry driver", candidates=PHRASES)
     result = phrasevec("similarity", "lorry driver", *PHRASES)

@@ -29,6 +29,13 @@ def figures(scope):
     return [float(text) for text in scope.locator(".figure").all_text_contents()]
 
 
+def test_the_page_says_what_words_were_read_as(visit, server):
+    page = visit(server)
+    settled(page, "#explore")
+    page.get_by_label("Phrase", exact=True).fill("sr managment role")
+    expect(settled(page, "#explore")).to_contain_text("Read as: sr → senior, managment → management")
+
+
 def test_a_phrase_shows_its_arcs_weights_and_neighbours(visit, server):
     page, phrase = visit(server), "the old truck driver"
     settled(page, "#explore")
