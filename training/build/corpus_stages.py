@@ -70,19 +70,8 @@ class CorpusStages:
 
     @cached_property
     def held_out(self) -> HeldOut:
-        return HeldOut(self._held_out_phrases)
-
-    @cached_property
-    def held_out_lemmas(self) -> HeldOut:
-        """For examples that are made of lemmas, which would otherwise let "wild dogs" in as "wild dog"."""
-        usual = self.census.usual_lemmas
-        return HeldOut(
-            [*self._held_out_phrases, *([usual.get(w, w) for w in words] for words in self._held_out_phrases)]
-        )
-
-    @cached_property
-    def _held_out_phrases(self) -> list[Sequence[str]]:
-        return [*self.scored_words, *(phrase for pairs in self.probes for pair in pairs for phrase in pair)]
+        probed = (phrase for pairs in self.probes for pair in pairs for phrase in pair)
+        return HeldOut([*self.scored_words, *probed], self.census.usual_lemmas)
 
     @cached_property
     def fragments(self) -> list[Tree]:

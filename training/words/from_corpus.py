@@ -32,7 +32,7 @@ class CountedTargets(CorpusSource, ABC):
         observed, ids = self.observed, {word: i for i, word in enumerate(self.table.words)}
         words = np.array([ids.get(lemma, -1) for lemma in observed.lemmas])[observed.phrases.words]
         usable = np.flatnonzero((words.reshape(-1, 2) >= 0).all(axis=1))
-        rows = np.intersect1d(usable, self.text.held_out_lemmas.others(observed.phrases, observed.lemmas))
+        rows = np.intersect1d(usable, self.text.held_out.others(observed.phrases, observed.lemmas))
         # Every tenth phrase comes again with no relation, so that the two shared matrices always have examples.
         repeated = np.concatenate([rows, rows[::10]])
         phrases = replace(observed.phrases, words=words).select(repeated)

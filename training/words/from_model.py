@@ -42,7 +42,9 @@ class StoredModel(WordSource):
     ) -> None:
         self.text, self.description = text, original.description
         self.before = Embedder(original)
-        self.held_out = text.held_out if text else HeldOut(self.before.tokenise(scored))
+        self.held_out = text.held_out if text else HeldOut(original.description.splitter()(scored), _lemmas(original))
+        if original.rewrites:
+            self.held_out = self.held_out.including(self.before.tokenise([one for one in scored if " " in one]))
         self._composer = composer if composer in original.composers else original.description.default_composer
         self._words = list(dict.fromkeys(self.before.batch(labelled.texts()).words))
         self._model = with_words(original, [word for word in self._words if word not in original.vocabulary])
@@ -92,3 +94,8 @@ class StoredModel(WordSource):
         factors[moving], factors[vocabulary.ids(self.before.batch(meanings).words)] = _KNOWN, _MEANING
         factors[self.before.vocabulary.unknown :] = _NEW
         return factors * np.float32(np.median(norms(vocabulary.rows[moving])) / vocabulary.dim**0.5)
+
+
+def _lemmas(model: ModelContents) -> dict[str, str]:
+    words = model.vocabulary.words
+    return {word: words[lemma] for word, lemma in zip(words, model.lemmas.tolist(), strict=True) if lemma >= 0}
