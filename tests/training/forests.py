@@ -10,7 +10,7 @@ from training.composers.kinds import new_composer
 DIM, WORDS, TAGS, RELATIONS = 6, 12, 4, 5
 INVENTORY = Inventory(WORDS + 1, TAGS + 1, RELATIONS + 1, np.arange(WORDS + 1) % 3, np.array([1, 0, 0, 0, 0]))
 TREES = [(kind, start) for kind in ("dependency", "tag-rnn", "rnn", "fulladd") for start in ("sum", "thesis")]
-SERVED = TREES + [(kind, "sum") for kind in ("fct", "wsum", "add", "gated")]
+SERVED = TREES + [(kind, "sum") for kind in ("fct", "wsum", "add", "gated", "gated in blocks")]
 ALL = SERVED + [(kind, "sum") for kind in ("weighted-add", "mult", "dilation", "lexfunc", "fulllex")]
 
 
@@ -29,7 +29,8 @@ def random_forest(rng, count, shortest=1, longest=6):
 def random_composer(kind, start, rng, dtype=np.float64):
     """Some keys have weights of their own and some have none. No weight is still at its start."""
     size = 40 if kind == "fct" else 5
-    setup = Setup(Architecture(start=start, size=size), DIM, INVENTORY, [random_forest(rng, 200)])
+    kind, shape = ("gated", {"blocks": 3, "full_matrix": False}) if kind == "gated in blocks" else (kind, {})
+    setup = Setup(Architecture(start=start, size=size, **shape), DIM, INVENTORY, [random_forest(rng, 200)])
     composer = new_composer(kind, setup)
     shake(composer.params, rng, dtype)
     return composer

@@ -44,6 +44,7 @@ def examples(rng):
     return {
         "targets": Targets(phrases, meanings, rng.random(2 * COUNT), rivals),
         "reversals": PhrasePairs(phrases, pairs, meanings, rivals),
+        "swaps": PhrasePairs(phrases, np.maximum(pairs, [5, 6]), ratings, rivals),
         "contexts": Contexts(Windows(phrases, around), COUNTS, None, 5),
         "bigrams": Contexts(Windows(random_forest(rng, 2 * COUNT, 2, 2), around), COUNTS, None, 5),
         "paraphrases": PhrasePairs(
@@ -63,7 +64,7 @@ def test_gradients_match_finite_differences(name, cosine, kind):
     rng = np.random.default_rng(1)
     words = Param(0.3 * rng.standard_normal((WORDS, DIM)))
     encode = Encoder(random_composer(kind, "sum", rng), words, tune_words=name not in FROZEN_WORDS)
-    settings = LossSettings(cosine=cosine, temperature=0.3 if cosine else 2, pull=2)
+    settings = LossSettings(cosine=cosine, temperature=0.3 if cosine else 2, pull=2, most_alike=-0.9)
     objective = OBJECTIVES[name].loss(encode, examples(rng)[OBJECTIVES[name].examples], settings)
     shake(objective.params, rng)
     batch = rng.permutation(COUNT)[:11]

@@ -17,6 +17,7 @@ from phrasevec.text.phrase import Phrase
 from training.build.labelled import Labelled, Pair
 from training.corpus.forests import concatenate, parse_phrases
 from training.corpus.numbering import Numbering
+from training.corpus.swaps import swapped_pairs
 from training.corpus.windows import collect_windows
 from training.learning.layers import pool
 from training.objectives.base import Contexts, PhrasePairs, Targets
@@ -54,6 +55,14 @@ class Examples:
         meanings = unit(summed + 3 * self.targets.vectors[self.targets.reversible])
         pairs = np.arange(2 * len(natural)).reshape(2, -1).T
         return PhrasePairs(concatenate([natural, self._parse(backwards)]), pairs, meanings, pairs[:0, 0])
+
+    @cached_property
+    def swaps(self) -> PhrasePairs:
+        text = self.source.text
+        assert text, "a plan leaves out the objectives that need a corpus"
+        swapped = swapped_pairs(text.fragments, text.recipe.swapped_roles)
+        texts = [(" ".join(natural), " ".join(changed)) for natural, changed in swapped]
+        return self._labelled("swaps", texts)
 
     @cached_property
     def contexts(self) -> Contexts:
@@ -109,12 +118,20 @@ class Examples:
         """A pair that cannot be used gets -1 for both its rows."""
         rivals = [Phrase((word,)) for word in self.source.table.words[:RIVAL_WORDS]]
         rows, numbers = {phrase: row for row, phrase in enumerate(rivals)}, np.full((len(pairs), 2), -1)
+        usable = self._usable(list({side: None for pair in pairs for side in pair}))
         for i, pair in enumerate(pairs):
-            sides = [Phrase(tuple(self._embedder.tokenise([one])[0])) if isinstance(one, str) else one for one in pair]
-            if sides[0] != sides[1] and all(self._is_usable(side.words) for side in sides):
+            if len(sides := dict.fromkeys(usable[side] for side in pair if side in usable)) == 2:
                 numbers[i] = [rows.setdefault(side, len(rows)) for side in sides]
         each = np.broadcast_to(np.asarray(labels, np.float32), len(pairs))
         return PhrasePairs(self._parse(list(rows)), numbers, each, np.arange(len(rivals)))
+
+    def _usable(self, given: list[str | Phrase]) -> dict[str | Phrase, Phrase]:
+        """A text must pass both as it is written and as it is read, since reading may make one word of two."""
+        texts = [one for one in given if isinstance(one, str)]
+        forms = zip(texts, self.source.description.splitter()(texts), self._embedder.tokenise(texts), strict=True)
+        read: dict[str | Phrase, Phrase] = {one: one for one in given if isinstance(one, Phrase)}
+        read |= {text: Phrase(tuple(words)) for text, written, words in forms if written not in self.source.held_out}
+        return {one: phrase for one, phrase in read.items() if self._is_usable(phrase.words)}
 
     def _is_usable(self, words: Sequence[str]) -> bool:
         is_known = all(word in self._embedder.vocabulary for word in words)

@@ -7,7 +7,7 @@ from phrasevec.progress import say
 from training.build.recipe import ComposerRecipe, Recipe
 from training.objectives.kinds import OBJECTIVES, ExampleKind
 
-FROM_CORPUS: tuple[ExampleKind, ...] = ("contexts", "bigrams")
+FROM_CORPUS: tuple[ExampleKind, ...] = ("contexts", "bigrams", "swaps")
 _FLAGS: dict[ExampleKind, str] = {
     "paraphrases": "--pairs with paraphrases",
     "one_word": "--pairs with paraphrases of one word",

@@ -41,6 +41,8 @@ class Architecture(Section):
     start: Literal["sum", "half", "thesis"] = "sum"
     size: PositiveInt | None = None  # the most matrices, features, words or hidden units
     templates: list[str] = list(FCT_TEMPLATES)
+    blocks: PositiveInt = 1  # for `gated`: how many blocks of dimensions get a weight of their own
+    full_matrix: bool = True  # and whether a second weighted sum passes through a matrix
     seed: NonNegativeInt = 0
 
     @field_validator("templates")

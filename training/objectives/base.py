@@ -60,6 +60,7 @@ class PhrasePairs:
 class LossSettings(Section):
     temperature: PositiveFloat | None = None  # each objective has its own default
     cosine: bool = True  # as the service scores; the paper scores by dot product
+    most_alike: float = 0.94  # for `swaps`: the cosine above which a phrase is too like its swapped form
     pull: NonNegativeFloat = 0  # for `paraphrases`: the weight of 1 - cosine, as rank alone lets a pair drift apart
 
 

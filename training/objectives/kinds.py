@@ -8,6 +8,7 @@ from training.objectives import (
     paraphrases,
     ratings,
     reconstruction,
+    swaps,
     targets,
     tasks,
     word_order,
@@ -15,7 +16,7 @@ from training.objectives import (
 from training.objectives.base import Loss
 
 ExampleKind: TypeAlias = Literal[
-    "targets", "reversals", "contexts", "bigrams", "paraphrases", "one_word", "rated", "questions"
+    "targets", "reversals", "swaps", "contexts", "bigrams", "paraphrases", "one_word", "rated", "questions"
 ]
 
 
@@ -28,6 +29,7 @@ OBJECTIVES = {
     "targets": Kind(targets.SquaredError, "targets"),
     "cosine": Kind(targets.CosineDistance, "targets"),
     "order": Kind(word_order.WordOrder, "reversals"),
+    "swaps": Kind(swaps.Swaps, "swaps"),
     "nce": Kind(language_model.NoiseContrast, "contexts"),
     "hierarchical": Kind(language_model.HierarchicalSoftmax, "contexts"),
     "reconstruction": Kind(reconstruction.Reconstruction, "bigrams"),
