@@ -4,7 +4,7 @@ import sys
 
 from phrasevec.commands import run
 
-_TEACHER_MODULES = ("sentence_transformers", "torch", "wordfreq")
+_TEACHER_MODULES = ("codespell_lib", "sentence_transformers", "torch", "wordfreq")
 
 
 def main() -> None:

@@ -39,7 +39,7 @@ def publish(model: ModelContents, record: Record, out: Path) -> Embedder:
     for leftover in (draft, old):
         shutil.rmtree(leftover, ignore_errors=True)
     out.mkdir(parents=True, exist_ok=True)
-    shutil.copytree(out, draft, ignore=shutil.ignore_patterns("composer-*"))
+    shutil.copytree(out, draft, ignore=shutil.ignore_patterns("composer-*", "*.tsv.gz"))
     write_model(model, draft)
     (draft / RECORD).write_text(record.model_dump_json(indent=1) + "\n", "utf-8")
     written = Embedder.load(draft)

@@ -17,7 +17,7 @@ from training.parser.fitting import ParserSettings
 from training.settings import Section, one_of
 from training.words.counts.observed import CountingSettings
 from training.words.skipgram import SkipGramSettings
-from training.words.teachers.settings import PhraseCounts, Space, Teacher
+from training.words.teachers.settings import PhraseCounts, PhraseList, Reading, Space, Teacher
 
 Kind = Annotated[str, AfterValidator(one_of(SERVED, SCORED_ONLY))]
 Objective = Annotated[str, AfterValidator(one_of(OBJECTIVES))]
@@ -88,9 +88,11 @@ class Recipe(Section):
     corpus_files: list[str] = []  # like --corpus
     benchmarks: str | None = None  # kept out of training, like --benchmarks, but not scored
     paraphrases: list[ParaphraseFiles] = []  # like --pairs
+    phrase_lists: list[PhraseList] = []  # for teachers
     splits_text: bool | None = None  # found from the corpus
     lexicon_words: PositiveInt | None = None  # the most that /nearest offers
     lexicon_phrases: NonNegativeInt = 30_000
+    swapped_roles: list[tuple[str, str]] = []  # for `swaps`: prepositions or relations. Left out, any two
     parser_shards: PositiveInt = 3
     corpus: CorpusSettings = CorpusSettings()
     words: Words = Words()
@@ -98,6 +100,7 @@ class Recipe(Section):
     skipgram: SkipGramSettings = SkipGramSettings()
     teachers: list[Teacher] = []
     space: Space = Space()
+    reading: Reading | None = None
     phrases: PhraseCounts = PhraseCounts()
     windows: WindowSettings = WindowSettings()
     parser: ParserSettings = ParserSettings(epochs=2, batch=256, rate=6e-3, least_steps=400)
@@ -115,6 +118,8 @@ class Recipe(Section):
             raise ValueError(f"composers share their words, so only the first may move them, not {tuning[0]}")
         if (self.words.source == "teachers") != bool(self.teachers):
             raise ValueError('[[teachers]] and words.source = "teachers" go together')
+        if not self.teachers and (self.reading or self.phrase_lists or self.space.aligned_with):
+            raise ValueError("reading, phrase_lists and space.aligned_with need [[teachers]]")
         return self
 
     @property

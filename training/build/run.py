@@ -23,7 +23,7 @@ from training.build.recipe import Recipe
 from training.build.record import Record
 from training.composers.base import Architecture, Setup
 from training.composers.kinds import SERVED
-from training.corpus.sources import find_files
+from training.corpus.sources import find_files, read_lines
 from training.evaluation.benchmarks import dev_and_test_texts
 from training.evaluation.evaluating import Evaluation
 from training.evaluation.report import Report, Result
@@ -32,7 +32,7 @@ from training.pairs import Pairs, read_pairs
 from training.words.files import read_vectors
 from training.words.from_corpus import CountedTargets, Counts, SkipGram, UsersVectors
 from training.words.from_model import StoredModel
-from training.words.from_teachers import Teachers
+from training.words.from_teachers import Given, Teachers
 from training.words.source import WordSource
 from training.words.table import WordTable
 
@@ -65,7 +65,7 @@ class Run:
     def finish(self, cache: Path, workers: int, scheduler: str | None) -> BuildReport:
         self._check_flags()
         files = find_files([*self.corpus, *(self.data / pattern for pattern in self.recipe.corpus_files)])
-        labelled, scored = self._labelled(), self._scored()
+        labelled, scored, _ = self._labelled(), self._scored(), self._for_teachers
         given = labelled.kinds.union(FROM_CORPUS if files else ())
         composers = plan(self.recipe, given, scoring=bool(self.test or self.benchmarks))
         start = read_model(self.model) if self.model else read_vectors(self.vectors) if self.vectors else None
@@ -109,6 +109,15 @@ class Run:
         return [read_paraphrases(listed, self.data) for listed in self.recipe.paraphrases]
 
     @cached_property
+    def _for_teachers(self) -> Given:
+        lists = [
+            [line for file in listed.files for line in map(str.strip, read_lines(self.data / file)) if line]
+            for listed in self.recipe.phrase_lists
+        ]
+        other = self.recipe.space.aligned_with
+        return Given(self._listed_paraphrases, lists, read_model(self.data / other).vocabulary if other else None)
+
+    @cached_property
     def _tests(self) -> dict[str, Pairs]:
         return {str(path): read_pairs(path, self.columns, self.dialect) for path in self.test}
 
@@ -130,7 +139,7 @@ class Run:
         if start:
             return UsersVectors(text, start)
         if self.recipe.words.source == "teachers":
-            return Teachers(text, self._listed_paraphrases)
+            return Teachers(text, self._for_teachers)
         return Counts(text) if self.recipe.words.source == "counts" else SkipGram(text)
 
     def _results(self, embedder: Embedder, built: Built, source: WordSource) -> list[Result]:

@@ -14,9 +14,7 @@ from phrasevec.text.parser import TABLE_ROWS
 from training.learning.layers import Finish, cross_entropy, embed, gather, linear, relu
 from training.learning.param import Param, gaussian, zeros
 
-RANK = 24
 REACH = 4  # greater distances share one bias
-LABEL_WIDTH = 48
 NEVER = -1e9
 
 
@@ -24,23 +22,23 @@ class Readings(NamedTuple):
     """The widths of what is read from each word's encoding, in one product."""
 
     tag: int
-    height: int = 1
-    seeks: int = RANK
-    offers: int = RANK
-    distance: int = 2 * REACH + 1
-    as_dependent: int = LABEL_WIDTH
-    as_head: int = LABEL_WIDTH
+    height: int
+    seeks: int
+    offers: int
+    distance: int
+    as_dependent: int
+    as_head: int
 
 
 class ParserNetwork:
     def __init__(self, dim: int, tags: int, relations: int, width: int, depth: int, rng: np.random.Generator) -> None:
-        self.readings = Readings(tag=tags)
+        self.readings = Readings(tags, 1, rank := width // 2, rank, 2 * REACH + 1, width, width)
         self.projection = gaussian(rng, 0.3, dim, width, rate_factor=2)
         self.embeddings = gaussian(rng, 0.05, TABLE_ROWS, width)
         self.layers = [(gaussian(rng, (3 * width) ** -0.5, 3 * width, width), zeros(width)) for _ in range(depth)]
         self.reader = gaussian(rng, 0.5 * width**-0.5, width, sum(self.readings)), zeros(sum(self.readings))
-        self.sides = zeros(3, LABEL_WIDTH)
-        self.labeller = gaussian(rng, LABEL_WIDTH**-0.5, LABEL_WIDTH, relations), zeros(relations)
+        self.sides = zeros(3, width)
+        self.labeller = gaussian(rng, width**-0.5, width, relations), zeros(relations)
 
     @property
     def params(self) -> list[Param]:

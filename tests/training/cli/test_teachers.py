@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 import spacy
 
-from phrasevec.arrays import unit
+from phrasevec.arrays import cosines, unit
 from phrasevec.embedder import Embedder
+from phrasevec.model.folder import default_folder
 from tests.training.measuring import ADJECTIVES, NOUNS, train, write_benchmarks
 from training.evaluation.benchmarks import dev_and_test_texts, mitchell_lapata
 
@@ -35,6 +36,10 @@ composers = [
     {{ name = "fct", kind = "fct", size = 100, batch = 64 }},
     {{ name = "add", kind = "add" }},
 ]
+"""
+READING = """
+reading = { terms = 5, idioms = 5 }
+phrase_lists = [{ files = ["tools.txt"], taught = 9 }, { files = ["idioms.txt"], kind = "idioms", taught = 9 }]
 """
 LOSSES = "{ paraphrases = 0.1, one_word = 0.1, order = 0.1 }"
 
@@ -78,11 +83,55 @@ def built(toy_corpus, tmp_path_factory):
     return SimpleNamespace(folder=folder, asked=build(folder), embedder=Embedder.load(folder / "model"))
 
 
-def test_no_scored_phrase_is_taught_in_any_case_or_order(built):
-    scored = {tuple(sorted(text.lower().split())) for text in dev_and_test_texts(built.folder / "benchmarks")}
-    taught = {tuple(sorted(text.split())) for text in built.asked if " " in text}
+def lemmas(text):
+    return tuple(sorted(word.removesuffix("s") for word in text.lower().split() if word not in ("a", "the")))
+
+
+def test_no_scored_phrase_is_taught_in_any_case_order_or_inflection(built):
+    scored = {lemmas(text) for text in dev_and_test_texts(built.folder / "benchmarks") if " " in text.strip()}
+    taught = {lemmas(text) for text in built.asked if " " in text}
     assert len(taught) > 300
     assert not taught & scored
+
+
+@pytest.mark.parametrize(
+    ("scored", "copy"),
+    [
+        ("vast amount", "the vast amounts"),
+        ("data base", "Data-Bases"),
+        ("two children", "2 child"),
+        ("a bank", "the banks"),
+    ],
+)
+def test_no_copy_of_a_scored_phrase_is_trained_on_as_a_pair(scored, copy, embedder, capsys, tmp_path):
+    (tmp_path / "test.csv").write_text(f"first,second\n{scored},big thing\ncheap loan,low rate\n")
+    (tmp_path / "pairs.csv").write_text(f"first,second\n{copy},large quantities\n")
+    steps = 'steps = [{ objectives = ["paraphrases"] }]'
+    (tmp_path / "recipe.toml").write_text(f'name = "x"\n[[composers]]\nname = "gated"\n{steps}\n')
+    files = "--recipe", tmp_path / "recipe.toml", "--pairs", tmp_path / "pairs.csv", "--test", tmp_path / "test.csv"
+    with pytest.raises(SystemExit, match="has no examples"):
+        train("build", "--model", default_folder(), *files, "--cache", tmp_path / "cache", "--out", tmp_path / "out")
+    assert "paraphrases: 0 of 1" in capsys.readouterr().err
+    assert embedder.vocabulary.unknown not in embedder.batch([copy, "large quantities"]).ids  # so that is not why
+
+
+def test_a_recipe_with_reading_gives_a_model_that_reads_and_stays_near_another(built, tmp_path):
+    for name in ("benchmarks", "pairs.txt"):
+        (tmp_path / name).symlink_to(built.folder / name)
+    scored = mitchell_lapata(tmp_path / "benchmarks", "adjectivenouns")[0].left
+    (tmp_path / "tools.txt").write_text(f"Xylotomes\nXylotomes\nsenior manager\nSenior Manager\nThe {scored}s\n")
+    (tmp_path / "idioms.txt").write_text(f"bake her lion\n{scored}\n")
+    recipe = (built.folder / "recipe.toml").read_text().replace('method = "distil"', 'method = "distil"\n' + READING)
+    aligned = f'aligned_with = "{built.folder / "model"}", whitening = 0.5, dim = 16'
+    (tmp_path / "recipe.toml").write_text(recipe.replace("dim = 16", aligned).replace("count = 400", "count = 3000"))
+    asked, new = build(tmp_path), Embedder.load(tmp_path / "model")
+    assert lemmas(scored) not in map(lemmas, asked)
+    assert "xylotomes" in new.vocabulary
+    assert new.tokenise(["Sr. Mgr, teh 2kg", "bake your lion"]) == [
+        ["senior", "manager", ",", "the", "2", "kg"],
+        ["bake her lion"],
+    ]
+    assert cosines(new.embed(NOUNS[0]), built.embedder.embed(NOUNS[0])).mean() > 0.5
 
 
 @pytest.mark.parametrize("composer", ["gated", "dependency", "fct"])

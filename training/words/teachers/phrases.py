@@ -3,74 +3,128 @@
 import hashlib
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
+from phrasevec.text.rewriting import Rewriter, Rewrites
 from training.corpus.held_out import HeldOut
 from training.corpus.trees import Tree, Words
 from training.words.teachers.settings import PhraseCounts
 
 _LONGEST_FRAGMENT = 8
+_LONGEST_IDIOM = 7
+_LEAST_RECURRENCE = 3
 _LINKS = {"": 20, "(": 20, "-": 20, ",": 15, "/": 10, ":": 3, "of": 4, "and": 4, "&": 4}
 _LONE_WORD_SHARE = 0.4
 
 
+class Offer(NamedTuple):
+    """Phrases as tokeniser 1 splits them, with their counts, and how many of them to take."""
+
+    counts: Counter[Words]
+    most: int
+
+
+class Sources(NamedTuple):
+    paraphrases: Sequence[Offer]
+    lists: Sequence[Offer]
+    idioms: Sequence[Offer]
+    mined: Counter[tuple[str, str]]
+    fragments: Sequence[Tree]
+
+
 class ChosenPhrases(NamedTuple):
+    """As the model reads them, before it joins any terms."""
+
     taught: list[Words]
     reversible: list[Words]  # those that are also taught in reverse
     joined: dict[Words, tuple[Words, Words]]  # these get a target from their two parts
+    possible_terms: dict[Words, bool]  # the taught phrases that recur as units, and whether each is a listed idiom
+
+
+class _Chooser:
+    def __init__(self, words: Sequence[str], rewrites: Rewrites | None, held_out: HeldOut) -> None:
+        self._ids = {word: rank for rank, word in enumerate(words)}
+        self._rewriter, self._held_out = rewrites and Rewriter(rewrites, self._ids), held_out
+
+    def read(self, phrases: Sequence[Words]) -> list[Words]:
+        if not self._rewriter:
+            return list(phrases)
+        texts = [" ".join(phrase).replace(" - ", "-") for phrase in phrases]
+        return [tuple(phrase.words) for phrase in self._rewriter.batch(texts)]
+
+    def is_usable(self, phrase: Words) -> bool:
+        return len(phrase) > 1 and self._ids.keys() >= set(phrase) and phrase not in self._held_out
+
+    def commonest(self, counts: Counter[Words], most: int) -> list[Words]:
+        """Ties are broken by a hash, so that the choice is a fair sample and a larger one holds a smaller."""
+        ranked = sorted(counts, key=lambda phrase: (-counts[phrase], _hash(phrase)))
+        written = list(islice((phrase for phrase in ranked if phrase not in self._held_out), 2 * most + 1000))
+        return list(islice(filter(self.is_usable, dict.fromkeys(self.read(written))), most))
+
+    def sample(self, phrases: Iterable[Words], most: int) -> list[Words]:
+        return self.commonest(Counter(set(phrases)), most)
 
 
 def choose_phrases(
     wanted: PhraseCounts,
+    sources: Sources,
     words: Sequence[str],
-    paraphrases: Sequence[tuple[Counter[Words], int]],
-    mined: Counter[tuple[str, str]],
-    fragments: Sequence[Tree],
+    function_words: Collection[str],
+    rewrites: Rewrites | None,
     held_out: HeldOut,
 ) -> ChosenPhrases:
-    """`paraphrases` has, for each set of pairs, its phrases' counts and how many of them to take."""
-    known = set(words)
-
-    def usable(phrase: Words) -> bool:
-        return len(phrase) > 1 and known.issuperset(phrase) and phrase not in held_out
-
-    def commonest(counts: Counter[Words], most: int) -> list[Words]:
-        """Ties are broken by a hash, so that the choice is a fair sample and a larger one holds a smaller."""
-        return list(islice(filter(usable, sorted(counts, key=lambda phrase: (-counts[phrase], _hash(phrase)))), most))
-
-    def sample(phrases: Iterable[Words], most: int) -> list[Words]:
-        return commonest(Counter(set(phrases)), most)
-
-    by_kind = {kind: commonest(_of_kind(mined, kind), most) for kind, most in wanted.mined.items()}
-    short = (phrase for kind in ("noun", "clause") for phrase in by_kind.get(kind, ()) if len(phrase) <= 3)
-    backwards = sample((phrase[::-1] for phrase in short if phrase != phrase[::-1]), wanted.reversed)
-    parts = [*(commonest(counts, most) for counts, most in paraphrases), *by_kind.values()]
-    parts += (
-        sample((tree.words for tree in fragments if len(tree.words) <= _LONGEST_FRAGMENT), wanted.fragments),
-        backwards,
+    choose = _Chooser(words, rewrites, held_out)
+    mined = {kind: choose.commonest(_of_kind(sources.mined, kind), most) for kind, most in wanted.mined.items()}
+    short = (phrase for kind in ("noun", "clause") for phrase in mined.get(kind, ()) if len(phrase) <= 3)
+    natural = {phrase[::-1]: phrase for phrase in short if phrase != phrase[::-1]}
+    backwards = [phrase for phrase in choose.sample(natural, wanted.reversed) if phrase in natural]
+    fragments = (tree.words for tree in sources.fragments if len(tree.words) <= _LONGEST_FRAGMENT)
+    recurring = choose.commonest(_recurring(sources.lists, function_words), wanted.recurring)
+    idioms = [phrase for offer in sources.idioms for phrase in choose.commonest(*offer)]
+    taught = dict.fromkeys(
+        chain(
+            *(choose.commonest(*offer) for offer in (*sources.paraphrases, *sources.lists)),
+            *mined.values(),
+            choose.sample(fragments, wanted.fragments),
+            backwards,
+            recurring,
+            idioms,
+        )
     )
-    taught = dict.fromkeys(phrase for part in parts for phrase in part)
-    joined = _join(list(taught), words, wanted.joined)
-    joined = {phrase: halves for phrase, halves in joined.items() if usable(phrase) and phrase not in taught}
-    return ChosenPhrases(list(taught), [phrase[::-1] for phrase in backwards], joined)
+    joined = _join(list(taught), words, wanted.joined, choose)
+    joined = {phrase: halves for phrase, halves in joined.items() if choose.is_usable(phrase) and phrase not in taught}
+
+    common = (phrase for kind in ("noun", "name") for phrase in mined.get(kind, ())[: wanted.mined.get(kind, 0) // 3])
+    units = (one for one in chain(common, recurring) if len(one) == 2 and all(map(str.isalpha, one)))
+    terms = dict.fromkeys(units, False) | dict.fromkeys((one for one in idioms if len(one) <= _LONGEST_IDIOM), True)
+    return ChosenPhrases(list(taught), [natural[phrase] for phrase in backwards], joined, terms)
 
 
 def _of_kind(mined: Counter[tuple[str, str]], kind: str) -> Counter[Words]:
     return Counter({tuple(phrase.split()): count for (its, phrase), count in mined.items() if its == kind})
 
 
+def _recurring(lists: Sequence[Offer], function_words: Collection[str]) -> Counter[Words]:
+    counts = Counter(run for offer in lists for phrase in offer.counts for run in pairwise(phrase))
+    recurring = (run for run, count in counts.items() if count >= _LEAST_RECURRENCE)
+    return Counter({run: counts[run] for run in recurring if all(w.isalpha() and w not in function_words for w in run)})
+
+
 def _hash(words: Words) -> bytes:
     return hashlib.blake2b(" ".join(words).encode(), digest_size=8).digest()
 
 
-def _join(phrases: Sequence[Words], words: Sequence[str], count: int) -> dict[Words, tuple[Words, Words]]:
+def _join(
+    phrases: Sequence[Words], words: Sequence[str], count: int, choose: _Chooser
+) -> dict[Words, tuple[Words, Words]]:
     """Long, untidy phrases such as "head chef (night shift)". They teach a composer to keep every part of a title."""
     rng, joined = random.Random(0), {}
-    for link in rng.choices(list(_LINKS), list(_LINKS.values()), k=count):
+    links = choose.read([tuple(link.split()) for link in _LINKS])
+    for link in rng.choices(links, list(_LINKS.values()), k=count):
         first, second = rng.choices(phrases, k=2)
         if rng.random() < _LONE_WORD_SHARE:
             second = (words[int(len(words) ** rng.uniform(0.5, 1)) - 1],)
-        joined[(*first, *link.split(), *second, *[")"] * (link == "("))] = first, second
+        joined[(*first, *link, *second, *[")"] * (link == ("(",)))] = first, second
     return joined

@@ -5,11 +5,14 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import orthogonal_procrustes
 
 from phrasevec.arrays import Floats, norms, unit
+from phrasevec.errors import UserError
 from phrasevec.text.forest import Layout
 from phrasevec.text.hashing import Spellings
-from phrasevec.text.spelling import spelling_vectors
+from phrasevec.text.spelling import identities, spelling_vectors
+from phrasevec.text.vocabulary import Vocabulary
 from training.build.workspace import Workspace
 from training.learning.param import scatter
 from training.words.spelling import fit_spelling
@@ -25,6 +28,17 @@ _UNREADABLE = "\U00013000"  # an Egyptian hieroglyph, which no teacher has piece
 class WordSpace(NamedTuple):
     words: Floats
     targets: Floats
+    term_targets: Floats  # for each possible term
+
+    def aligned_with(self, words: Sequence[str], other: Vocabulary) -> "WordSpace":
+        """Turned, which changes no cosine, so that common words lie as near as they can to their rows in `other`."""
+        if other.dim != self.words.shape[1]:
+            raise UserError(f"space.aligned_with has {other.dim} dimensions; set words.dim to the same")
+        ids = other.ids(words[:_COMMON_WORDS])
+        shared = np.flatnonzero(ids != other.unknown)
+        weights = (1 / np.sqrt(shared + 100.0)).astype(np.float32)[:, None]
+        rotation, _ = orthogonal_procrustes(unit(self.words[shared]) * weights, unit(other.rows[ids[shared]]))
+        return WordSpace._make(rows @ rotation for rows in self)
 
 
 def _static_vectors(words: Sequence[str], model: str) -> Floats:
@@ -79,7 +93,15 @@ def word_space(
 
     parts = dict(zip(chain(zip(words), phrases.taught), chain(rows, targets * norms(sums)), strict=True))
     joined = [parts[first] + parts[second] for first, second in phrases.joined.values()]
-    return WordSpace(rows, unit(np.vstack([targets, *joined])))
+    return WordSpace(rows, unit(np.vstack([targets, *joined])), _term_targets(phrases, taught_phrases[0], targets))
+
+
+def _term_targets(phrases: ChosenPhrases, first_teachers: Floats, targets: Floats) -> Floats:
+    """The first teacher's alone, mapped into the space. The weaker teachers and the sums are all literal."""
+    sample = first_teachers[::2]
+    mapping = np.linalg.solve(sample.T @ sample + np.eye(sample.shape[1], dtype=np.float32), sample.T @ targets[::2])
+    rows = {phrase: row for row, phrase in enumerate(phrases.taught)}
+    return unit(first_teachers[[rows[phrase] for phrase in phrases.possible_terms]] @ mapping)
 
 
 def _stress_rare_words(words: Sequence[str], rows: Floats, ranks: Floats, space: Space, grams: int) -> Floats:
@@ -87,8 +109,18 @@ def _stress_rare_words(words: Sequence[str], rows: Floats, ranks: Floats, space:
     rarity = np.log(ranks) / np.log(ranks[-1])
     spelled = spelling_vectors(Spellings(words), fit_spelling(list(words), rows, grams))
     rows = unit(rows + space.spelling_in_rare_words * np.clip((rarity - _RARE) / (1 - _RARE), 0.01, 1) * spelled)
+    numbers = [row for row, word in enumerate(words) if word[0].isdigit() and word[-1].isdigit()]
+    if numbers and space.identity_in_numbers:
+        own = identities(Spellings([words[row] for row in numbers]), rows.shape[1])
+        rows[numbers] = unit(rows[numbers] + space.identity_in_numbers * own)
     rows *= (rarity / _RARE) ** space.rarity
     return rows
+
+
+def word_meanings(workspace: Workspace, words: Sequence[str], teacher: Teacher, space: Space) -> Floats:
+    """Rough unit vectors, for choices that must be made before there is a space."""
+    taught = _centred(teacher_vectors(workspace, words, teacher))
+    return unit(np.hstack([taught, _static_vectors(words, space.static_vectors)]))
 
 
 def _split(vectors: Floats, words: int, weight: float) -> tuple[Floats, Floats]:

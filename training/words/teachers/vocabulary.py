@@ -1,48 +1,98 @@
 """Choosing the words that teachers are asked about, by frequency alone."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from phrasevec.text.quantities import UNITS, plain_number
+from phrasevec.text.respelling import fold_letters, split_code
 from phrasevec.text.tokeniser import tokenise
 from training.build.digests import Files
 from training.build.workspace import Workspace
 from training.corpus.plain_text import text_shards
 from training.corpus.sources import read_lines
 from training.corpus.tally import add_up
+from training.reading.misspellings import listed_misspellings
 
 LONGEST_WORD = 24
 # Past this rank, a word with a digit is some one code or number, and its spelling says more than the teacher does.
 _LAST_RANK_WITH_DIGITS = 40_000
+_LAST_RANK_OF_QUANTITIES = 25_000  # "3g" is a network, but "500g" is better read in two parts
+# A word seen once is as likely a slip as a word, so every count gives up most of one; in typed text, more.
+_DISCOUNT, _TYPED_DISCOUNT = 0.7, 2.5
+_LISTS_WEIGHT = 0.3
 
 
 class WordList(NamedTuple):
     words: list[str]  # commonest first
-    real: list[str]  # those that both the corpus and wordfreq vouch for
+    real: list[str]  # those that both the corpus and wordfreq vouch for, as they are usually spelled
+    spellings: dict[str, str]  # each word's commonest
+    counts: dict[str, float]  # as if all the sources were a text of the corpus's size
+    misspellings: dict[str, str]  # these get no rows
 
 
-def count_words(paragraphs: list[str]) -> Counter[str]:
-    return Counter(word for paragraph in paragraphs for word in tokenise(paragraph))
+class Lists(NamedTuple):
+    edited: Sequence[str] = ()
+    typed: Sequence[str] = ()
 
 
-def choose_words(workspace: Workspace, files: Files, language: str, most: int) -> WordList:
+def count_words(paragraphs: Sequence[str], version: int = 1) -> Counter[str]:
+    return Counter(word for paragraph in paragraphs for word in tokenise(paragraph, version))
+
+
+def count_corpus_words(workspace: Workspace, files: Files, version: int) -> Counter[str]:
+    shards = (shard for file in files for shard in text_shards(read_lines(file)))
+    return add_up(workspace.map("count", partial(count_words, version=version), shards), workspace.folder)
+
+
+def choose_words(counts: Counter[str], lists: Lists, language: str, most: int, version: int) -> WordList:
+    """By the corpus's frequencies, plus the lists', plus wordfreq's, which knows everyday words."""
     import wordfreq
 
-    shards = (shard for file in files for shard in text_shards(read_lines(file)))
-    counts = add_up(workspace.map("count", count_words, shards), workspace.folder)
-    return rank_words(counts, wordfreq.get_frequency_dict(language), most)
+    everyday, tokens = wordfreq.get_frequency_dict(language), counts.total()
+    edited, typed = (count_words(phrases, version) for phrases in lists)
+    listed, frequencies = (edited.total() + typed.total()) / _LISTS_WEIGHT, Counter[str]()
+    frequencies.update(_shares(counts, _DISCOUNT, tokens))
+    frequencies.update(_shares(edited, _DISCOUNT, listed))
+    frequencies.update(_shares(typed, _TYPED_DISCOUNT, listed))
+    # wordfreq writes every number of several digits with zeros.
+    frequencies.update({w: share for w, share in everyday.items() if "00" not in w and tokenise(w, version) == [w]})
+
+    blend: dict[str, float] = {}
+    spellings: dict[str, str] = {}
+    for written, share in frequencies.most_common():
+        word = plain_number(fold_letters(written)) if version > 1 else written
+        blend[word] = blend.get(word, 0) + share
+        spellings.setdefault(word, written)
+    misspellings = listed_misspellings(blend, counts + edited) if version > 1 else {}
+    ranked = sorted(blend.keys() - misspellings.keys(), key=lambda word: (-blend[word], word))
+    words = list(islice((word for rank, word in enumerate(ranked) if _earns_row(word, rank, version)), most))
+    spellings = {word: spellings[word] for word in words}
+    return WordList(
+        words,
+        real=[written for written in spellings.values() if counts[written] >= 2 and written in everyday],
+        spellings=spellings,
+        counts={word: blend[word] * tokens for word in words},
+        misspellings={wrong: right for wrong, right in misspellings.items() if right in spellings},
+    )
 
 
-def rank_words(counts: Counter[str], everyday: dict[str, float], most: int) -> WordList:
-    """By the corpus's frequencies plus wordfreq's, which knows the everyday words that it lacks."""
-    total = counts.total()
-    # A word seen once is as likely a slip as a word, so every count gives up most of one.
-    blend = {word: (count - 0.7) / total for word, count in counts.items()}
-    for word, frequency in everyday.items():
-        # wordfreq writes every number of several digits with zeros.
-        if "00" not in word and tokenise(word) == [word]:
-            blend[word] = blend.get(word, 0.0) + frequency
-    ranked = sorted((word for word in blend if len(word) <= LONGEST_WORD), key=lambda word: (-blend[word], word))
-    kept = (w for rank, w in enumerate(ranked) if rank < _LAST_RANK_WITH_DIGITS or not any(map(str.isdigit, w)))
-    words = list(islice(kept, most))
-    return WordList(words, [word for word in words if counts[word] >= 2 and word in everyday])
+def _shares(counts: Mapping[str, int], discount: float, total: float) -> dict[str, float]:
+    return {word: (count - discount) / total for word, count in counts.items() if count > discount}
+
+
+def _earns_row(word: str, rank: int, version: int) -> bool:
+    has_digit = any(map(str.isdigit, word))
+    if len(word) > LONGEST_WORD or (has_digit and rank >= _LAST_RANK_WITH_DIGITS):
+        return False
+    if version == 1 or len(word) == 1:
+        return True
+    # Tokeniser 2 respells only what has no row.
+    if not has_digit:
+        return "." not in word and tokenise(word, version) == [word]
+    is_quantity = word[0].isdigit() and not word[-1].isdigit() and split_code(word, {}).split()[-1] in UNITS
+    return (
+        word.replace(".", "", 1).isalnum() and word[0] != "." and (rank < _LAST_RANK_OF_QUANTITIES or not is_quantity)
+    )

@@ -1,0 +1,74 @@
+"""Numbers in words and in Roman numerals, read as digits."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from phrasevec.text.runs import END, START
+from training.reading.contexts import closing, unchanged
+
+_SMALL = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen""".split()  # noqa: SIM905
+_SMALL_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth""".split()  # noqa: SIM905
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_OTHER_NUMBERS = {"zero": "0", "a dozen": "12", "a hundred": "100", "a thousand": "1000"}
+_ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l")
+# These are also words, names, letters or sizes.
+_CLOSING_ROMAN = ("i", "v", "iv", "vi", "xi", "xx")
+_DOUBTFUL_ROMAN = (*_CLOSING_ROMAN, "x", "xxx", "xl", "l", "li", "liv", "lv", "lix")
+TELLING_ROMAN = ("ii", "iii")  # a word that is seen before these takes numerals
+_LEAST_COUNT, _LEAST_COUNT_OF_NAMES = 2, 30
+
+
+def numerals(pairs: Counter[tuple[str, str]], function_words: Collection[str]) -> dict[str, str]:
+    return _in_words(function_words) | _ordinals() | _roman(pairs, function_words)
+
+
+def _in_words(function_words: Collection[str]) -> dict[str, str]:
+    values = {word: value for value, word in enumerate(_SMALL, 1)}
+    for tens, word in enumerate(_TENS, 2):
+        values |= {f"{word} {one}".strip(): 10 * tens + ones for ones, one in enumerate(["", *_SMALL[:9]])}
+    multiples = {
+        f"{words} {scale}": value * size
+        for scale, size in (("hundred", 100), ("thousand", 1000))
+        for words, value in values.items()
+    }
+    beyond_100 = {f"one hundred{link} {words}": 100 + value for link in ("", " and") for words, value in values.items()}
+    table = {words: str(value) for words, value in (values | multiples | beyond_100).items()}
+    decades = {f"{word[:-1]}ies": f"{10 * tens}s" for tens, word in enumerate(_TENS, 2)}
+    # Beside a function word, "one" is more often a pronoun.
+    beside = [f"{word} one" for word in function_words if word != "one"] + [f"one {word}" for word in function_words]
+    return unchanged(beside) | table | decades | _OTHER_NUMBERS
+
+
+def _ordinals() -> dict[str, str]:
+    """The smallest stay words, as "second" and "first" have other meanings."""
+    pairs = [(_with_ending(value), word) for value, word in enumerate(_SMALL_ORDINALS, 1)]
+    table = dict(pairs[:10]) | {word: digits for digits, word in pairs[10:]}
+    for tens, word in enumerate(_TENS, 2):
+        table[f"{word[:-1]}ieth"] = _with_ending(10 * tens)
+        table |= {f"{word} {one}": _with_ending(10 * tens + ones) for ones, one in enumerate(_SMALL_ORDINALS[:9], 1)}
+    return table
+
+
+def _with_ending(value: int) -> str:
+    return f"{value}{'th' if 10 < value < 20 else {1: 'st', 2: 'nd', 3: 'rd'}.get(value % 10, 'th')}"
+
+
+def _roman(pairs: Counter[tuple[str, str]], function_words: Collection[str]) -> dict[str, str]:
+    """A doubtful one counts after a word that takes numerals or, for some, where it closes a name."""
+    values = {_ROMAN_TENS[value // 10] + _ROMAN_ONES[value % 10]: str(value) for value in range(1, 60)}
+    table = {numeral: value for numeral, value in values.items() if numeral not in _DOUBTFUL_ROMAN}
+    for numeral in _CLOSING_ROMAN:
+        table |= closing(numeral, values[numeral])
+        table |= unchanged(f"{word} {numeral}" for word in (START, *function_words))
+    numbered = Counter[str]()
+    for (word, following), count in pairs.items():
+        numbered[word] += count * (following in TELLING_ROMAN and word.isalpha() and word not in function_words)
+    for word, count in numbered.items():
+        if count >= _LEAST_COUNT and word not in values:
+            table |= {f"{word} {numeral}": f"{word} {values[numeral]}" for numeral in (*_CLOSING_ROMAN, "x")}
+        if count >= _LEAST_COUNT_OF_NAMES:  # as in "Henry the Eighth"
+            table |= {f"{word} the {nth} {END}": f"{word} {n} {END}" for n, nth in enumerate(_SMALL_ORDINALS, 1)}
+    return table
