@@ -155,9 +155,10 @@ print(model.encode(slowly(), progress=True).shape, model.nearest("chef", ["tax",
     assert sorted(path.name for path in tmp_path.iterdir()) == ["service.py", "training.py"]
 
 
-def test_the_examples_in_the_manual_give_the_output_shown():
-    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize(("name", "least"), [("python.md", 6), ("reading.md", 2), ("papers.md", 4)])
+def test_the_examples_in_the_manual_give_the_output_shown(name, least):
+    page = (Path(__file__).parents[2] / "docs" / name).read_text(encoding="utf-8")
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", page, re.DOTALL))
-    test = doctest.DocTestParser().get_doctest(examples, {}, "python.md", None, 0)
+    test = doctest.DocTestParser().get_doctest(examples, {}, name, None, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
-    assert (failed, attempted > 5) == (0, True)
+    assert (failed, attempted >= least) == (0, True)

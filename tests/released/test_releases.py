@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from phrasevec.arrays import cosines
 from tests.lists import Remote, ids
 from tests.postgres import running_postgres
 from tests.programs import require
@@ -62,9 +63,21 @@ def test_a_released_model_keeps_its_vectors(release, released_model):
     assert_same_vectors(released_model, release.phrases, release.folder / "vectors.npz")
 
 
-def test_the_default_model_keeps_its_name_and_its_vectors(release, server):
-    assert server.client.get("/info").json()["model"] == release.default_model
-    assert_same_vectors(server, release.phrases, release.folder / "default-vectors.npz")
+def test_the_default_model_keeps_its_vectors_or_else_stays_near_them(release, server):
+    """A new default model has a new fingerprint, and is rotated onto the old space."""
+    if server.client.get("/info").json()["model"] == release.default_model:
+        assert_same_vectors(server, release.phrases, release.folder / "default-vectors.npz")
+    results = server.post("/compose", phrases=release.phrases)["results"]
+    plain = [
+        not (one["unknown"] or one["read_as"]) and text.isascii()
+        for text, one in zip(release.phrases, results, strict=True)
+    ]
+    now = golden_vectors(server, release.phrases)
+    with np.load(release.folder / "default-vectors.npz") as golden:
+        assert now.keys() == golden.keys()
+        assert sum(plain) >= 10
+        for composer, vectors in now.items():
+            assert cosines(vectors, golden[composer].astype(np.float32))[plain].mean() >= 0.9, composer
 
 
 def test_every_command_writes_its_recorded_output(release, tmp_path):
