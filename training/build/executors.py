@@ -42,6 +42,7 @@ def _local_pool(workers: int) -> Iterator[Executor]:
 
 def _start_worker() -> None:
     threadpool_limits(1)
+    os.environ["OMP_NUM_THREADS"] = "1"  # for PyTorch, which is loaded later
     Thread(target=_exit_with_parent, daemon=True).start()
 
 
