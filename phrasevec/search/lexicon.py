@@ -1,6 +1,8 @@
 """Searching the model's own words and common phrases."""
 
 import threading
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,19 +16,20 @@ from phrasevec.text.forest import Layout
 _HASH_BASE = 0x5851F42D4C957F2D
 
 
+class _Entries(NamedTuple):
+    first_words: Ints
+    is_word: Bools  # such an entry is read as one word or term, and has that row under every composer
+    phrases: Batch  # the others
+    forms: Ints  # a hash of each entry's words
+    variants: Ints  # a hash of its content words' lemmas
+
+
 class Lexicon:
-    """An entry that is read as one word or term has that row, which all composers share."""
+    """It costs nothing until it is first searched or indexed, which takes about a second."""
 
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
         self.texts = embedder.lexicon
-        entries = embedder.batch_of_entries(self.texts)
-        layout = Layout(entries.lengths)
-        self._first_words = entries.ids[layout.offsets[:-1]]
-        self._is_word = (layout.lengths == 1) & (self._first_words != embedder.vocabulary.unknown)
-        self._phrases = entries.select(np.flatnonzero(~self._is_word))
-        # Entries are found again by a hash of their words, and of their content words' lemmas.
-        self._forms, self._variants = self._hashes(entries)
         self._indexes: dict[str, Index] = {}
         self._building = threading.Lock()
 
@@ -43,12 +46,20 @@ class Lexicon:
 
     def nearest(self, queries: Batch, vectors: Floats, composer: str, k: int, *, distinct: bool = False) -> list[Hits]:
         """A query is never its own neighbour. With `distinct`, nor are its inflections and function-word variants."""
-        labels = self._hashes(queries)[distinct].tolist()
+        index, labels = self.index(composer), self._hashes(queries)[distinct].tolist()
         found = []
         for part in query_slices(len(labels), len(self.texts)):
-            exclusion = Exclusion(self._variants if distinct else self._forms, labels[part])
-            found += top_groups(self.index(composer), vectors[part], k, exclusion=exclusion)
+            exclusion = Exclusion(self._entries.variants if distinct else self._entries.forms, labels[part])
+            found += top_groups(index, vectors[part], k, exclusion=exclusion)
         return [hits.take(slice(k)) for hits in found]
+
+    @cached_property
+    def _entries(self) -> _Entries:
+        batch = self._embedder.batch_of_entries(self.texts)
+        layout = Layout(batch.lengths)
+        first_words = batch.ids[layout.offsets[:-1]]
+        is_word = (layout.lengths == 1) & (first_words != self._embedder.vocabulary.unknown)
+        return _Entries(first_words, is_word, batch.select(np.flatnonzero(~is_word)), *self._hashes(batch))
 
     def _hashes(self, batch: Batch) -> tuple[Ints, Ints]:
         layout, forms = Layout(batch.lengths), np.fromiter(map(hash, batch.words), np.int64, len(batch.words))
@@ -58,13 +69,13 @@ class Lexicon:
         return whole, np.where(content != 0, content, whole)
 
     def _build(self, composer: str) -> Index:
-        table, composed = self._embedder.vocabulary.rows, unit(self._embedder.compose(self._phrases, composer))
-        places = np.cumsum(~self._is_word) - 1
+        entries, table = self._entries, self._embedder.vocabulary.rows
+        composed, places = unit(self._embedder.compose(entries.phrases, composer)), np.cumsum(~entries.is_word) - 1
 
         def vectors(rows: Ints) -> Floats:
-            is_word = self._is_word[rows]
+            is_word = entries.is_word[rows]
             found = np.empty((len(rows), self._embedder.dim), np.float32)
-            found[is_word] = unit(table[self._first_words[rows[is_word]]])
+            found[is_word] = unit(table[entries.first_words[rows[is_word]]])
             found[~is_word] = composed[places[rows[~is_word]]]
             return found
 

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bs4.dammit import UnicodeDammit
 from xopen import xopen
 
 from phrasevec.progress import say
@@ -63,6 +62,8 @@ def refuse_other_kinds(head: bytes, path: Path) -> None:
 
 
 def _encoding_of(head: bytes, path: Path, dialect: Dialect) -> str:
+    from bs4.dammit import UnicodeDammit  # slow to import, and the service reads no files
+
     if len(head) == _SAMPLE_BYTES or not path.is_file():  # it may end within a character
         head = head[: head.rfind(b"\n") + 1] + b"\0" * ((head.rfind(b"\n") + 1) % 2)
     reading = UnicodeDammit(head or b" ", user_encodings=_ENCODINGS)

@@ -20,10 +20,10 @@ _SECTIONS = np.array([[0], [COMMON_WORDS + 1], [COMMON_WORDS + 1 + ENDINGS]])
 
 def ending_ids(words: Sequence[str]) -> Ints:
     """A word's last three letters or, for one that is not all letters, its shape."""
-    endings = (
+    endings = [
         word[-3:] if word.isalpha() else f"#{word.isdigit()}{word.isalnum()}{min(len(word), 5)}" for word in words
-    )
-    return np.fromiter((crc32(ending.encode()) % ENDINGS for ending in endings), np.int64, len(words))
+    ]
+    return np.fromiter(map(crc32, map(str.encode, endings)), np.int64, len(words)) % ENDINGS
 
 
 def parser_inputs(layout: Layout, words: Ints, endings: Ints) -> dict[str, Ints]:

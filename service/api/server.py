@@ -3,6 +3,7 @@
 import gc
 import socket
 import sys
+import threading
 from types import FrameType
 
 import uvicorn
@@ -62,12 +63,13 @@ def serve(settings: Settings) -> None:
         state.store.prepare()  # before the port opens, so that no traffic waits for it
     except UnavailableError as error:
         log.warning("Starting without collections, until the database answers: %s", error)
-    state.lexicon.index(state.embedder.choose(None))
     server = _Server(state, writer)
     gc.freeze()  # or each full collection would walk the whole vocabulary
     with _listen(settings.host, settings.port) as listener:
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         log.info("Serving %s at http://%s:%d", state.embedder.model_id, host, listener.getsockname()[1])
+        # Only a search of the lexicon waits for this.
+        threading.Thread(target=state.lexicon.index, args=[embedder.choose(None)], name="lexicon").start()
         server.run([listener])
 
 
