@@ -70,10 +70,9 @@ class Featuriser:
 
 
 def weakened(model: ModelContents, words: int) -> ModelContents:
-    """As a model built from little text would be: it knows few words, and its spelling table tells nothing."""
+    """As a model built from little text would be: it has few words and no rewrites, and spelling tells it nothing."""
     vocabulary, rng = model.vocabulary, np.random.default_rng(0)
     rows = QuantisedRows(vocabulary.rows.codes[:words], vocabulary.rows.scales[:words])
     spelling = QuantisedRows(rng.permutation(vocabulary.spelling.codes), vocabulary.spelling.scales)
-    return replace(
-        model, vocabulary=Vocabulary(vocabulary.words[:words], rows, spelling), clusters=model.clusters[:words]
-    )
+    few = Vocabulary(vocabulary.words[:words], rows, spelling)
+    return replace(model, vocabulary=few, clusters=model.clusters[:words], rewrites=None)
