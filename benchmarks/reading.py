@@ -25,7 +25,7 @@ def main(
     embedders = [Embedder.load(folder) for folder in model or [None]]
     columns = [f"{one.model_id}: {what}" for one in embedders for what in ("above the other", f"and at least {SAME}")]
     rows = (
-        [kind, len(triples), *(f"{share:.0f}" for one in embedders for share in shares(one.embed, triples))]
+        [kind, str(len(triples)), *(f"{share:.0f}" for one in embedders for share in shares(one.embed, triples))]
         for kind, triples in read_cases(cases).items()
     )
     print_table(["Kind", "Cases", *columns], rows)

@@ -47,6 +47,9 @@ class Lexicon:
     def nearest(self, queries: Batch, vectors: Floats, composer: str, k: int, *, distinct: bool = False) -> list[Hits]:
         """A query is never its own neighbour. With `distinct`, nor are its inflections and function-word variants."""
         index, labels = self.index(composer), self._hashes(queries)[distinct].tolist()
+        for query, readings in queries.readings.items():
+            if any(reading.is_unknown for reading in readings):
+                labels[query] = ~labels[query]  # the right spelling is its best neighbour
         found = []
         for part in query_slices(len(labels), len(self.texts)):
             exclusion = Exclusion(self._entries.variants if distinct else self._entries.forms, labels[part])

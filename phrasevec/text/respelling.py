@@ -9,7 +9,7 @@ from anyascii import anyascii
 from phrasevec.text.quantities import UNITS, is_amount, plain_number, quantity
 
 _LATIN = regex.compile(r"[\p{Latin}\u2044--\p{ASCII}]\p{M}*|(?<=[a-z])\p{M}+", regex.V1)
-_is_initials = re.compile(r"[a-z](\. ?[a-z])+\.?").fullmatch
+is_initials = re.compile(r"[a-z](\. ?[a-z])+\.?").fullmatch
 _is_code = re.compile(r"(?=.*[0-9])[a-z0-9.,-]+").fullmatch
 _code_parts = re.compile(r"[0-9]+(?:st|nd|rd|th|0s)$|[a-z]+|[0-9.,]+").findall
 _IDLE_HYPHEN = re.compile(r"(?<![0-9])-|-(?![0-9])")
@@ -31,7 +31,7 @@ def respell(token: str, ids: Mapping[str, int]) -> str:
         return token
     if token.isalpha():
         return _split_compound(token, ids)
-    if _is_initials(token):
+    if is_initials(token):
         return "".join(filter(str.isalpha, token))
     return split_code(token, ids) if _is_code(token) else token
 
@@ -52,6 +52,6 @@ def split_code(token: str, ids: Mapping[str, int]) -> str:
 def _split_compound(word: str, ids: Mapping[str, int]) -> str:
     """Two common words with no space between them."""
     for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1) if len(word) <= _LONGEST_COMPOUND else ():
-        if ids.get(word[:cut], _COMMON_WORDS) < _COMMON_WORDS > ids.get(word[cut:], _COMMON_WORDS):
+        if max(ids.get(word[:cut], _COMMON_WORDS), ids.get(word[cut:], _COMMON_WORDS)) < _COMMON_WORDS:
             return f"{word[:cut]} {word[cut:]}"
     return word

@@ -8,7 +8,7 @@ import numpy as np
 from phrasevec.text.batch import Batch, Reading
 from phrasevec.text.phrase import Phrase
 from phrasevec.text.quantities import UNITS, is_amount, quantity
-from phrasevec.text.respelling import respell
+from phrasevec.text.respelling import is_initials, respell
 from phrasevec.text.runs import END, START, RunFilter, Runs
 from phrasevec.text.tokeniser import tokenise_all
 
@@ -84,10 +84,14 @@ class Rewriter:
     def _read_variants(self, written: list[str], read: list[str]) -> None:
         for start, end, replacement in self._variants.find(read):
             run, replacement = _without_context(read, start, end, replacement)
-            if not _belongs_to_number(read, run, replacement):
+            # "H.R." may stand for two words, but "J.R." is not "junior".
+            are_own_initials = is_initials(written[run.start]) and " " not in replacement and run.stop == run.start + 1
+            if not are_own_initials and not _belongs_to_number(read, run, replacement):
                 written[run], read[run] = [" ".join(written[run])], [replacement]
         for unit in () if UNITS.keys().isdisjoint(read) else _unit_places(read):
-            read[unit - 1 : unit + 1] = quantity(read[unit - 1], read[unit])
+            # The two become one item, to be reported together; an empty one keeps the later places.
+            pair = slice(unit - 1, unit + 1)
+            written[pair], read[pair] = [" ".join(written[pair]), ""], [" ".join(quantity(*read[pair])), ""]
 
     def _readings(self, written: Sequence[str], read: Sequence[str]) -> list[Reading]:
         pairs = zip(written, read, strict=True)
@@ -97,9 +101,9 @@ class Rewriter:
 def _without_context(read: Sequence[str], start: int, end: int, replacement: str) -> tuple[slice, str]:
     """The part of a run that its replacement changes: of "<s> st" and "<s> saint", only the last word."""
     words = replacement.split()
-    if end - start > 1 < len(words) and words[0] == read[start]:
+    if min(end - start, len(words)) > 1 and words[0] == read[start]:
         start, words = start + 1, words[1:]
-    if end - start > 1 < len(words) and words[-1] == read[end - 1]:
+    if min(end - start, len(words)) > 1 and words[-1] == read[end - 1]:
         end, words = end - 1, words[:-1]
     return slice(start, end), " ".join(words)
 
@@ -119,5 +123,5 @@ def _unit_places(words: Sequence[str]) -> Iterator[int]:
         is_preposition = word == "in" and after != "x" and after[0].isalnum()
         if word in UNITS and is_amount(before) and word not in opened and not is_preposition:
             yield place
-        elif word in "\"'":
+        elif word in ('"', "'"):
             opened ^= {word}

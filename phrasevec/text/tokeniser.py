@@ -20,6 +20,7 @@ _TYPOGRAPHY = str.maketrans(
 )
 # Sorting a run of marks takes quadratic time. Unicode's stream-safe form stops at 30 too.
 _MARK_FLOOD = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
+_BEFORE_FRACTION = re.compile("(?<=[0-9])(?=[¼-¾⅐-⅞])")  # or normalising would turn 1½ into 11/2
 
 _SHARED = r"""
       [a-z0-9]++(?![^ ])                         # most words, which need no other rule to be tried
@@ -72,7 +73,7 @@ def normalise(text: str) -> str:
 
 def tokenise(text: str, version: int = 1) -> list[str]:
     ascii_tokens, unicode_tokens = _GRAMMARS[version]
-    text = normalise(text)
+    text = normalise(_BEFORE_FRACTION.sub(" ", text) if version > 1 and not text.isascii() else text)
     return (ascii_tokens(text) if text.isascii() else unicode_tokens(text, concurrent=False)) or text.split()
 
 

@@ -54,6 +54,16 @@ def test_the_lexicon_does_not_offer_a_query_in_another_spelling(server):
         assert result["neighbors"][0]["score"] < 0.999
 
 
+def test_a_misspelling_is_nearest_to_its_right_spelling(server):
+    (result,) = server.post("/nearest", queries=["managment"], k=1)["results"]
+    assert result["neighbors"][0]["text"] == "management"
+
+
+def test_an_amount_is_reported_with_its_unit(server):
+    results = server.post("/compose", phrases=["1000 mg tablets", "5 mg tablets"])["results"]
+    assert notes(results) == [([{"written": "1000 mg", "read": "1 g"}], []), ([], [])]
+
+
 def test_words_that_reading_adds_count_against_no_limit():
     with running(max_phrase_tokens=3, max_request_tokens=6) as small:
         small.post("/compose", phrases=["ceo xj200 500ml"] * 2)

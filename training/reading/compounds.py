@@ -34,7 +34,7 @@ def compounds(
             continue
         apart = seen + counts[first] * counts[second] / total  # two common words also meet by chance
         if first in function_words or second in function_words:
-            if count > _FUNCTION_WORD_ODDS * apart:
+            if first not in ("a", "an", "the") and count > _FUNCTION_WORD_ODDS * apart:  # "a round table"
                 table[f"{first} {second}"] = whole
         elif count * (_OWN_MEANING_ODDS if likeness < _OWN_MEANING else 1) > apart:
             table[f"{first} {second}"] = whole
@@ -46,5 +46,6 @@ def compounds(
 def _splits(ids: Mapping[str, int]) -> Iterator[tuple[str, str, str]]:
     for whole in filter(str.isalpha, ids):
         for cut in range(1, len(whole) - 1):
-            if len(whole) > _SHORTEST_PART and ids.get(whole[:cut], _PARTS) < _PARTS > ids.get(whole[cut:], _PARTS):
-                yield whole, whole[:cut], whole[cut:]
+            first, second = whole[:cut], whole[cut:]
+            if len(whole) > _SHORTEST_PART and all(ids.get(part, _PARTS) < _PARTS for part in (first, second)):
+                yield whole, first, second

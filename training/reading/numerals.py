@@ -15,8 +15,8 @@ _OTHER_NUMBERS = {"zero": "0", "a dozen": "12", "a hundred": "100", "a thousand"
 _ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l")
 # These are also words, names, letters or sizes.
-_CLOSING_ROMAN = ("i", "v", "iv", "vi", "xi", "xx")
-_DOUBTFUL_ROMAN = (*_CLOSING_ROMAN, "x", "xxx", "xl", "l", "li", "liv", "lv", "lix")
+_CLOSING_ROMAN = ("i", "v", "iv", "vi", "xx")
+_DOUBTFUL_ROMAN = (*_CLOSING_ROMAN, "x", "xi", "xxx", "xl", "l", "li", "liv", "lv", "lix")
 TELLING_ROMAN = ("ii", "iii")  # a word that is seen before these takes numerals
 _LEAST_COUNT, _LEAST_COUNT_OF_NAMES = 2, 30
 
@@ -62,13 +62,14 @@ def _roman(pairs: Counter[tuple[str, str]], function_words: Collection[str]) -> 
     table = {numeral: value for numeral, value in values.items() if numeral not in _DOUBTFUL_ROMAN}
     for numeral in _CLOSING_ROMAN:
         table |= closing(numeral, values[numeral])
-        table |= unchanged(f"{word} {numeral}" for word in (START, *function_words))
+        for word in (START, *function_words):
+            table |= unchanged(closing(f"{word} {numeral}", ""))
     numbered = Counter[str]()
     for (word, following), count in pairs.items():
         numbered[word] += count * (following in TELLING_ROMAN and word.isalpha() and word not in function_words)
     for word, count in numbered.items():
         if count >= _LEAST_COUNT and word not in values:
-            table |= {f"{word} {numeral}": f"{word} {values[numeral]}" for numeral in (*_CLOSING_ROMAN, "x")}
+            table |= {f"{word} {numeral}": f"{word} {values[numeral]}" for numeral in (*_CLOSING_ROMAN, "x", "xi")}
         if count >= _LEAST_COUNT_OF_NAMES:  # as in "Henry the Eighth"
             table |= {f"{word} the {nth} {END}": f"{word} {n} {END}" for n, nth in enumerate(_SMALL_ORDINALS, 1)}
     return table

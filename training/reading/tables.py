@@ -55,9 +55,15 @@ def gather_rewrites(
         | numerals(pairs, function_words)
     )
     # Variants are found in one pass, so what an abbreviation stands for must already be in its final form.
-    variants |= {short: variants.get(long, long) for short, long in listed_abbreviations().items()}
+    abbreviations = {short: variants.get(long, long) for short, long in listed_abbreviations().items()}
+    variants |= abbreviations
+    variants |= {" ".join(short): long for short, long in abbreviations.items() if _are_initials(short, long)}
     misspellings = without_vowels(words, known) | listed.misspellings
     return Rewrites({wrong: right for wrong, right in misspellings.items() if wrong not in variants}, variants, {})
+
+
+def _are_initials(short: str, long: str) -> bool:
+    return short == "".join(word[0] for word in long.split())
 
 
 def _transcriptions(spellings: Collection[str], known: Collection[str]) -> dict[str, str]:
