@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from phrasevec.model.folder import default_folder
 from tests import treebank
 from tests.building import build
 from tests.postgres import running_postgres
@@ -50,6 +51,7 @@ def record(checkout):
         default_model = server.client.get("/info").json()["model"]
         halves = {name: rows.astype(np.float16) for name, rows in golden_vectors(server, cases.PHRASES).items()}
         np.savez(out / "default-vectors.npz", **halves)
+        record_lexicon(server, default_folder(), out)
 
     with running_postgres() as postgres, running(model=model, database_url=(url := postgres.new_database())) as server:
         for request in cases.WRITES:
@@ -58,6 +60,13 @@ def record(checkout):
 
     recording = {"default_model": default_model, "phrases": cases.PHRASES, "files": cases.FILES, "commands": commands}
     (out / "recording.json").write_text(json.dumps(recording | exchanges, indent=1) + "\n")
+
+
+def record_lexicon(server, model, out):
+    """Plain phrases, which a later default model must keep near their vectors. Those in `cases` are mostly odd."""
+    phrases = [entry for entry in (model / "lexicon.txt").read_text("utf-8").splitlines() if " " in entry][::100]
+    vectors = [result["vector"] for result in server.post("/compose", phrases=phrases)["results"]]
+    np.savez_compressed(out / "default-lexicon.npz", phrases=phrases, vectors=np.array(vectors, np.float16))
 
 
 if __name__ == "__main__":

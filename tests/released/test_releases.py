@@ -67,17 +67,10 @@ def test_the_default_model_keeps_its_vectors_or_else_stays_near_them(release, se
     """A new default model has a new fingerprint, and is rotated onto the old space."""
     if server.client.get("/info").json()["model"] == release.default_model:
         assert_same_vectors(server, release.phrases, release.folder / "default-vectors.npz")
-    results = server.post("/compose", phrases=release.phrases)["results"]
-    plain = [
-        not (one["unknown"] or one["read_as"]) and text.isascii()
-        for text, one in zip(release.phrases, results, strict=True)
-    ]
-    now = golden_vectors(server, release.phrases)
-    with np.load(release.folder / "default-vectors.npz") as golden:
-        assert now.keys() == golden.keys()
-        assert sum(plain) >= 10
-        for composer, vectors in now.items():
-            assert cosines(vectors, golden[composer].astype(np.float32))[plain].mean() >= 0.9, composer
+    with np.load(release.folder / "default-lexicon.npz") as golden:
+        results = server.post("/compose", phrases=golden["phrases"].tolist())["results"]
+        now = np.array([result["vector"] for result in results], np.float32)
+        assert cosines(now, golden["vectors"].astype(np.float32)).mean() >= 0.9
 
 
 def test_every_command_writes_its_recorded_output(release, tmp_path):
