@@ -4,7 +4,7 @@ PIN = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-
 # kubernetes-validate only warns of a kind or an apiVersion that does not exist.
 ONLY_INFO = awk '{ print } !/^INFO/ { failed = 1 } END { exit failed || !NR }'
 
-.PHONY: run test lint check-deploy requirements clean
+.PHONY: run test lint check-manual check-deploy requirements clean
 
 # make run ARGS="--port 9000"
 run: .venv/installed
@@ -18,6 +18,9 @@ lint: .venv-dev/installed
 	.venv-dev/bin/ruff format --check
 	.venv-dev/bin/ruff check
 	.venv-dev/bin/mypy
+
+check-manual: .venv-dev/installed
+	.venv-dev/bin/pytest tests/manual.py
 
 # Needs docker-compose, kubectl and promtool, but no Docker engine and no cluster.
 check-deploy: .venv-deploy/installed
