@@ -60,9 +60,10 @@ class Reader:
                 yield i, over_limit(f"{size:,} characters", self.max_characters, locate(i), PHRASES_ONLY)
 
     def _wrong_lengths(self, batch: Batch, locate: Locator) -> Iterator[tuple[int, InputError]]:
-        if 0 not in batch.lengths and max(batch.lengths, default=0) <= self.max_tokens:
+        lengths = batch.written_lengths()
+        if 0 not in lengths and max(lengths, default=0) <= self.max_tokens:
             return
-        for i, length in enumerate(batch.written_lengths()):
+        for i, length in enumerate(lengths):
             if not length:
                 yield i, InputError("the phrase is empty; send at least one word", param=locate(i), code=EMPTY)
             elif length > self.max_tokens:

@@ -11,7 +11,7 @@ from phrasevec.search.sketch import Sketch
 SCORE_DECIMALS = 6
 SAME_SCORE = 2.5e-6  # float32 gives one vector scores this far apart, by its place in a batch
 _FEW_ROWS = 16_000  # up to here, every row is scored exactly
-_SHORT_LIST = 140
+_SHORT_LIST = 180
 _SHORT_LIST_A_HIT = 6
 
 

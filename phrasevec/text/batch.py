@@ -101,11 +101,11 @@ class Batch:
         return type(self)([self.words[i] for i in positions.tolist()], self.ids[positions], lengths.tolist())
 
     def written_lengths(self) -> list[int]:
-        """What limits count: the lengths without the words that reading added."""
+        """What limits count: the lengths before reading added words or joined them."""
         lengths = self.lengths.copy()
         for i, readings in self.readings.items():
             added = sum(one.read.count(" ") - one.written.count(" ") for one in readings)
-            lengths[i] = max(1, lengths[i] - max(added, 0))
+            lengths[i] = max(1, lengths[i] - added)
         return lengths
 
     def slices(self, most_words: int = SLICE_WORDS) -> Iterator[slice]:

@@ -16,7 +16,7 @@ from service.api.metrics import Metrics
 from service.api.scheduling.batcher import Batcher
 from tests.servers import running
 
-LARGE = {"phrases": [f"large request number {i} of many" for i in range(2048)], "encoding": "base64"}
+LARGE = {"phrases": [f"large request marked {i} from many" for i in range(2048)], "encoding": "base64"}
 
 
 @pytest.fixture(scope="module")

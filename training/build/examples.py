@@ -130,7 +130,9 @@ class Examples:
         texts = [one for one in given if isinstance(one, str)]
         forms = zip(texts, self.source.description.splitter()(texts), self._embedder.tokenise(texts), strict=True)
         read: dict[str | Phrase, Phrase] = {one: one for one in given if isinstance(one, Phrase)}
-        read |= {text: Phrase(tuple(words)) for text, written, words in forms if written not in self.source.held_out}
+        for text, written, words in forms:
+            if len(written) < 2 or not any(map(self.source.held_out.has_form, (written, words))):
+                read[text] = Phrase(tuple(words))
         return {one: phrase for one, phrase in read.items() if self._is_usable(phrase.words)}
 
     def _is_usable(self, words: Sequence[str]) -> bool:

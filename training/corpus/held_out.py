@@ -21,7 +21,11 @@ class HeldOut:
         self._keys = {self._key(words) for words in phrases if len(words) > 1}
 
     def __contains__(self, words: Sequence[str]) -> bool:
-        return len(words) > 1 and self._key(words) in self._keys
+        return len(words) > 1 and self.has_form(words)
+
+    def has_form(self, words: Sequence[str]) -> bool:
+        """Whatever its length, for a phrase that reading may have made one word."""
+        return self._key(words) in self._keys
 
     def identity(self) -> object:
         return sorted(self._keys), self._hashes.lemmas

@@ -10,17 +10,17 @@ MATCH = ("match", "queries.txt", "--against", "reference.txt")
 @pytest.fixture(autouse=True)
 def files(save):
     save("queries.txt", "iphone 13 128gb", "banana")
-    save("reference.txt", "iphone 14 128gb", "Apple iPhone 13 (128 GB)")
+    save("reference.txt", "iphone 14 128gb", "Used iPhone 13 (128 GB)")
 
 
 @pytest.mark.parametrize(
     ("flags", "best", "has_confidence"),
     [
-        ([], "Apple iPhone 13 (128 GB)", True),
+        ([], "Used iPhone 13 (128 GB)", True),
         (["--method", "cosine"], "iphone 14 128gb", False),
         (["--min-score", 0.1], "iphone 14 128gb", False),
-        (["--min-score", 0.1, "--method", "hybrid"], "Apple iPhone 13 (128 GB)", True),
-        (["--min-score", 0.1, "--min-confidence", 0.1], "Apple iPhone 13 (128 GB)", True),
+        (["--min-score", 0.1, "--method", "hybrid"], "Used iPhone 13 (128 GB)", True),
+        (["--min-score", 0.1, "--min-confidence", 0.1], "Used iPhone 13 (128 GB)", True),
         (["--min-score", 0.999, "--min-confidence", 0.1], "", True),
     ],
 )
@@ -32,7 +32,7 @@ def test_a_floor_on_the_score_alone_keeps_the_ranking_by_cosine(records, flags, 
 def test_confidence_and_left_over_words_follow_the_released_columns(records):
     found, missing = records(*MATCH, "--min-confidence", 0.3, "--explain")
     assert list(found) == ["text", "match_text", "score", "margin", "confidence", "left_over", "match_left_over"]
-    assert (found["left_over"], found["match_left_over"], float(found["margin"]) < 0) == ("", "apple", True)
+    assert (found["left_over"], found["match_left_over"], float(found["margin"]) < 0) == ("", "used", True)
     assert list(missing.values()) == ["banana", *[""] * 6]
 
 

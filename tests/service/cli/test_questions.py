@@ -33,7 +33,9 @@ def test_compose_gives_the_routes_answer(phrasevec, server, flags, fields):
 
 def test_spaces_alone_split_a_language_that_the_tokeniser_cannot(phrasevec, embedder, monkeypatch):
     monkeypatch.setattr(embedder.description, "splits_text", False)
-    monkeypatch.setattr(embedder, "tokenise", embedder.description.splitter())  # as it would have been at load
+    # As they would have been at load.
+    monkeypatch.setattr(embedder, "_split", embedder.description.splitter())
+    monkeypatch.setattr(embedder, "_rewriter", None)
     (record,) = json_lines(phrasevec("compose", "東京・大学 院", "--explain"))
     assert [token["text"] for token in record["tokens"]] == ["東京・大学", "院"]
 

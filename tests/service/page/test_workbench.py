@@ -189,7 +189,7 @@ def test_formulas_stay_text_and_amounts_are_unchanged(bench):
 
 
 def test_a_bad_row_names_its_line_and_leaves_the_others(bench):
-    many_words, many_tokens = "word " * 300, "a-" * 150
+    many_words, many_tokens = "word " * 300, "a/" * 150
     bench.match(f'"head\nchef"\n\n\u200b\n{many_tokens}\nnurse\n{many_words}', f"\n{many_tokens}\n{JOBS}")
     expect(bench.page.get_by_role("list", name="Skipped rows").get_by_role("listitem")).to_have_text(
         [
