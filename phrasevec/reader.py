@@ -60,7 +60,7 @@ class Reader:
                 yield i, over_limit(f"{size:,} characters", self.max_characters, locate(i), PHRASES_ONLY)
 
     def _wrong_lengths(self, batch: Batch, locate: Locator) -> Iterator[tuple[int, InputError]]:
-        lengths = batch.written_lengths()
+        lengths = batch.written_lengths
         if 0 not in lengths and max(lengths, default=0) <= self.max_tokens:
             return
         for i, length in enumerate(lengths):

@@ -27,7 +27,7 @@ class Reading(NamedTuple):
 class Batch:
     """Any number of phrases, none empty, whose words were looked up in one vocabulary. It is never changed."""
 
-    __slots__ = "annotated", "ids", "lengths", "offsets", "readings", "words"
+    __slots__ = "annotated", "ids", "lengths", "offsets", "readings", "words", "written_lengths"
 
     def __init__(
         self,
@@ -36,6 +36,7 @@ class Batch:
         lengths: list[int],
         annotated: Mapping[int, Phrase] = {},
         readings: Mapping[int, Sequence[Reading]] = {},
+        written_lengths: list[int] | None = None,
     ) -> None:
         self.words = words
         self.ids = ids
@@ -43,6 +44,7 @@ class Batch:
         self.offsets = list(accumulate(lengths, initial=0))
         self.annotated = annotated  # by position, the phrases that came with tags or arcs
         self.readings = readings  # by position too
+        self.written_lengths = written_lengths or lengths  # what limits count: before reading adds or joins words
 
     @classmethod
     def of(cls, tokens: Sequence[Sequence[str]], id_of: Mapping[str, int]) -> Self:
@@ -62,6 +64,7 @@ class Batch:
             list(chain.from_iterable([batch.lengths for batch in batches])),
             {start + i: one for start, batch in placed for i, one in batch.annotated.items()},
             {start + i: some for start, batch in placed for i, some in batch.readings.items()},
+            list(chain.from_iterable([batch.written_lengths for batch in batches])),
         )
 
     def __len__(self) -> int:
@@ -73,7 +76,8 @@ class Batch:
             return self
         words = slice(self.offsets[start], self.offsets[stop])
         annotated, readings = _within(self.annotated, start, stop), _within(self.readings, start, stop)
-        return type(self)(self.words[words], self.ids[words], self.lengths[start:stop], annotated, readings)
+        lengths, written_lengths = self.lengths[start:stop], self.written_lengths[start:stop]
+        return type(self)(self.words[words], self.ids[words], lengths, annotated, readings, written_lengths)
 
     def __iter__(self) -> Iterator[Phrase]:
         for i, start in enumerate(self.offsets[:-1]):
@@ -92,21 +96,14 @@ class Batch:
             words += self.words[kept] + new
             ids += old_ids[kept]
             ids += map(id_of.get, new, unknown)
-        return type(self)(words + self.words[end:], np.array(ids + old_ids[end:]), lengths, self.annotated, readings)
+        words += self.words[end:]
+        return type(self)(words, np.array(ids + old_ids[end:]), lengths, self.annotated, readings, self.written_lengths)
 
     def select(self, phrases: Ints) -> Self:
         """Only their words: not their parses or readings."""
         lengths = np.array(self.lengths, np.int64)[phrases]
         positions = ranges(np.array(self.offsets)[phrases], lengths)
         return type(self)([self.words[i] for i in positions.tolist()], self.ids[positions], lengths.tolist())
-
-    def written_lengths(self) -> list[int]:
-        """What limits count: the lengths before reading added words or joined them."""
-        lengths = self.lengths.copy()
-        for i, readings in self.readings.items():
-            added = sum(one.read.count(" ") - one.written.count(" ") for one in readings)
-            lengths[i] = max(1, lengths[i] - added)
-        return lengths
 
     def slices(self, most_words: int = SLICE_WORDS) -> Iterator[slice]:
         """Runs of phrases, bounded in words and in the arcs that the parser scores for them."""

@@ -84,9 +84,7 @@ class Rewriter:
     def _read_variants(self, written: list[str], read: list[str]) -> None:
         for start, end, replacement in self._variants.find(read):
             run, replacement = _without_context(read, start, end, replacement)
-            # "H.R." may stand for two words, but "J.R." is not "junior".
-            are_own_initials = is_initials(written[run.start]) and " " not in replacement and run.stop == run.start + 1
-            if not are_own_initials and not _belongs_to_number(read, run, replacement):
+            if run.stop > run.start + 1 or not _stands_for_itself(written[run.start], read, run.start, replacement):
                 written[run], read[run] = [" ".join(written[run])], [replacement]
         for unit in () if UNITS.keys().isdisjoint(read) else _unit_places(read):
             # The two become one item, to be reported together; an empty one keeps the later places.
@@ -108,12 +106,15 @@ def _without_context(read: Sequence[str], start: int, end: int, replacement: str
     return slice(start, end), " ".join(words)
 
 
-def _belongs_to_number(read: Sequence[str], run: slice, replacement: str) -> bool:
-    """As a unit, or as the start of a code: neither "24 hr" nor "hr 4173" is about human resources."""
-    word = read[run.start]
-    if run.stop - run.start > 1 or replacement[0].isdigit() or word in (START, END):
+def _stands_for_itself(written: str, read: Sequence[str], place: int, replacement: str) -> bool:
+    """Whether the word at `place` only looks like an abbreviation, being initials, a unit or the start of a code."""
+    if is_initials(written) and " " not in replacement:
+        return True  # "H.R." may stand for two words, but "J.R." is not "junior"
+    word = read[place]
+    if replacement[0].isdigit() or word in (START, END):
         return False
-    return bool(is_amount(read[run.start - 1]) and word in UNITS) or (len(word) == 2 and read[run.stop][0].isdigit())
+    # Neither "24 hr" nor "hr 4173" is about human resources.
+    return bool(is_amount(read[place - 1]) and word in UNITS) or (len(word) == 2 and read[place + 1][0].isdigit())
 
 
 def _unit_places(words: Sequence[str]) -> Iterator[int]:

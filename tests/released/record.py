@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 
-from phrasevec.model.folder import default_folder
 from tests import treebank
 from tests.building import build
 from tests.postgres import running_postgres
@@ -51,7 +50,7 @@ def record(checkout):
         default_model = server.client.get("/info").json()["model"]
         halves = {name: rows.astype(np.float16) for name, rows in golden_vectors(server, cases.PHRASES).items()}
         np.savez(out / "default-vectors.npz", **halves)
-        record_lexicon(server, default_folder(), out)
+        record_lexicon(server, checkout / "models" / "default", out)
 
     with running_postgres() as postgres, running(model=model, database_url=(url := postgres.new_database())) as server:
         for request in cases.WRITES:

@@ -69,3 +69,7 @@ def test_words_that_reading_adds_count_against_no_limit():
         small.post("/compose", phrases=["ceo xj200 500ml"] * 2)
         assert small.client.post("/compose", json={"phrases": ["ceo xj200 500ml"] * 3}).status_code == 422
         assert small.client.post("/compose", json={"phrases": ["ceo xj200 500ml box"]}).status_code == 422
+
+
+def test_usage_counts_each_word_of_a_term(server):
+    assert server.post("/v1/embeddings", input="spill the beans", model="any")["usage"]["total_tokens"] == 3

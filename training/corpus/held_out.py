@@ -10,7 +10,7 @@ import numpy as np
 from phrasevec.arrays import Bools, Ints
 from phrasevec.text.forest import Forest
 
-_ARTICLES = ("a", "an", "the")
+ARTICLES = ("a", "an", "the")
 
 
 class HeldOut:
@@ -60,7 +60,7 @@ class _LemmaHashes(dict[str, int]):
         return self[word]
 
     def _hash(self, word: str) -> int:
-        if word in _ARTICLES or (len(word) == 1 and not word.isalnum()):
+        if word in ARTICLES or (len(word) == 1 and not word.isalnum()):
             return 0
         for _ in range(3):  # "meetings" leads to "meeting", and that on to "meet"
             word = self.lemmas.get(word, word)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 
 from phrasevec.arrays import Floats, unit
+from training.corpus.held_out import ARTICLES
 from training.words.teachers.vocabulary import WordList
 
 _PARTS = 30_000  # the commonest words, of which compounds are made
@@ -34,7 +35,7 @@ def compounds(
             continue
         apart = seen + counts[first] * counts[second] / total  # two common words also meet by chance
         if first in function_words or second in function_words:
-            if first not in ("a", "an", "the") and count > _FUNCTION_WORD_ODDS * apart:  # "a round table"
+            if first not in ARTICLES and count > _FUNCTION_WORD_ODDS * apart:  # "a round table"
                 table[f"{first} {second}"] = whole
         elif count * (_OWN_MEANING_ODDS if likeness < _OWN_MEANING else 1) > apart:
             table[f"{first} {second}"] = whole

@@ -46,7 +46,7 @@ class RequestReader:
             _refuse_text(inputs, param)
         phrases = texts if all_text else [self._phrase(one, param.format(i)) for i, one in enumerate(inputs)]
         batch = self._reader.tokenise(phrases, param.format)
-        self.tokens += sum(batch.written_lengths())  # the caller cannot foresee what reading makes of them
+        self.tokens += sum(batch.written_lengths)  # the caller cannot foresee what reading makes of them
         if self.tokens > limits.max_request_tokens:
             raise over_limit("the request has too many tokens", limits.max_request_tokens, None)
         return batch
