@@ -48,6 +48,7 @@ class Embedder:
         self.description = model.description
         self._split = model.description.splitter()
         self._rewriter = model.rewrites and Rewriter(model.rewrites, model.vocabulary.id_of)
+        self.word_variants = model.rewrites.word_variants() if model.rewrites else {}
         self.vocabulary = model.vocabulary
         self.lexicon = model.lexicon
         self.lemmas = model.lemmas

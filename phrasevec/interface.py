@@ -76,7 +76,7 @@ class Model:
     def __init__(self, folder: Folder = None, scorer: Folder = None) -> None:
         self._folders = _absolute(folder), _absolute(scorer)
         self._embedder = Embedder.load(self._folders[0])
-        self._matcher = Matcher.load(self._embedder.vocabulary, self._folders[1])
+        self._matcher = Matcher.load(self._embedder, self._folders[1])
         self._reader = Reader(self._embedder)
         self._lexicon: Lexicon | None = None
         self._lock = threading.Lock()

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 
 from phrasevec.arrays import Floats, Ints, unit
+from phrasevec.embedder import Embedder
 from phrasevec.matching.features import Pairs, pair_features
 from phrasevec.matching.grams import Frequencies
 from phrasevec.matching.rivals import Rivalry, rivalry
@@ -18,7 +19,6 @@ from phrasevec.matching.words import WordList, split_words
 from phrasevec.search.candidates import forms_of
 from phrasevec.search.index import SAME_SCORE, SCORE_DECIMALS
 from phrasevec.text.forest import Layout
-from phrasevec.text.vocabulary import Vocabulary
 
 BY_MEANING, BY_SPELLING = 20, 12  # the lengths of the two halves of a short list
 
@@ -93,8 +93,8 @@ class Matcher:
         self.scorer = scorer
 
     @classmethod
-    def load(cls, vocabulary: Vocabulary, scorer_folder: Path | None = None) -> Self:
-        return cls(WordMeanings(vocabulary), Scorer.load(scorer_folder))
+    def load(cls, embedder: Embedder, scorer_folder: Path | None = None) -> Self:
+        return cls(WordMeanings(embedder.vocabulary, embedder.word_variants), Scorer.load(scorer_folder))
 
     def match(
         self, searched: Searchable, texts: Sequence[str], vectors: Floats, k: int, *, exclude_self: bool = False

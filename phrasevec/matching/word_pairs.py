@@ -1,6 +1,6 @@
 """How alike two words are, in spelling and in meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,10 +23,14 @@ _VOWELS = frozenset("aeiouy")
 class WordMeanings:
     """A model's word vectors, with cosines put on one scale for every model: 0 for two words at random."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, readings: Mapping[str, str]) -> None:
+        self.vocabulary, self._readings = vocabulary, readings
         centre = unit(vocabulary.rows[np.linspace(0, len(vocabulary.words) - 1, _SAMPLED_WORDS).astype(int)]).mean(0)
         self._chance = min(float(centre @ centre), 0.99)
+
+    def ids(self, words: Sequence[str]) -> Ints:
+        """Of what the model reads each word as. An abbreviation's own row is never used, and may mean anything."""
+        return self.vocabulary.ids([self._readings.get(word, word) for word in words])
 
     def rescaled(self, cosines: Floats) -> Floats:
         return np.maximum((cosines - self._chance) / (1 - self._chance), -1)
@@ -60,7 +64,7 @@ class WordTable:
         self.lengths = np.fromiter(map(len, words), np.int64, len(words))
         self.is_number = np.fromiter(map(is_number, words), bool, len(words))
         self.is_numeral = self.is_number | np.array([word in NUMERALS for word in words])
-        self._ids = meanings.vocabulary.ids(words)
+        self._ids = meanings.ids(words)
         self.is_known = self._ids != meanings.vocabulary.unknown
         ranks = np.where(self.is_known, np.minimum(self._ids, _RAREST_RANK), _RAREST_RANK)
         self.rarity = (np.log(ranks + 2) / np.log(_RAREST_RANK)).astype(np.float32)  # in the language, from 0 to 1
@@ -100,6 +104,7 @@ class WordTable:
         spelling[alike[is_abbreviation & (self.lengths[short] > 1)]] = 1  # however few letters are left
         variant = np.zeros(len(shorter), bool)
         variant[alike] = is_plural | is_abbreviation | self._is_respelling(short, long, edits, meaning[alike])
+        variant[known] |= self._ids[shorter[known]] == self._ids[longer[known]]
         return variant, spelling, meaning
 
     def _may_be_short_form(self, short: Ints, long: Ints, meaning: Floats) -> Bools:

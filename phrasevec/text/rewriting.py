@@ -23,6 +23,10 @@ class Rewrites(NamedTuple):
     variants: Mapping[str, str]  # abbreviations, numerals and split compounds
     terms: Mapping[str, str]  # to one entry of the vocabulary, spaces and all
 
+    def word_variants(self) -> dict[str, str]:
+        """The words that are read as one other word wherever they stand, as "ave" is."""
+        return {written: read for written, read in self.variants.items() if written.isalpha() and read.isalpha()}
+
 
 class Rewriter:
     """It reads unknown tokens, then variants, then quantities, then terms. Most phrases need none of that."""

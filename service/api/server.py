@@ -56,9 +56,7 @@ def serve(settings: Settings) -> None:
     writer = start_logging(settings)
     sys.setswitchinterval(0.001)  # or a busy thread keeps the event loop waiting 5 ms at every turn
     embedder = Embedder.load(settings.model)
-    state = State(
-        settings, embedder, Matcher.load(embedder.vocabulary, settings.scorer), open_store(settings, embedder)
-    )
+    state = State(settings, embedder, Matcher.load(embedder, settings.scorer), open_store(settings, embedder))
     try:
         state.store.prepare()  # before the port opens, so that no traffic waits for it
     except UnavailableError as error:

@@ -24,7 +24,7 @@ class LocalModel:
 
     @cached_property
     def matcher(self) -> Matcher:
-        return Matcher.load(self.embedder.vocabulary, self.limits.scorer)
+        return Matcher.load(self.embedder, self.limits.scorer)
 
     def read(self, entries: Iterable[Entry]) -> Batch:
         listed = list(entries)

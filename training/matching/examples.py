@@ -45,7 +45,7 @@ class Examples:
 class Featuriser:
     def __init__(self, model: ModelContents, composer: str | None = None) -> None:
         self._embedder, self._composer = Embedder(model), composer
-        self._meanings = WordMeanings(model.vocabulary)
+        self._meanings = WordMeanings(model.vocabulary, self._embedder.word_variants)
         self._vectors: dict[str, Floats] = {}
 
     def __call__(self, task: Task) -> Examples:
