@@ -5,6 +5,7 @@ import phrasevec
 from phrasevec.embedder import Embedder
 from tests import treebank
 from tests.building import build
+from tests.postgres import running_postgres
 from tests.servers import running
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -27,6 +28,12 @@ def model():
 def server():
     """The shipped model with default settings, shared by every test that leaves it as it found it."""
     with running() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as started:
         yield started
 
 

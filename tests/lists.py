@@ -6,7 +6,7 @@ from itertools import count, product
 
 import numpy as np
 
-from tests.servers import PHRASEVEC, environment
+from tests.servers import PHRASEVEC, environment, eventually
 
 _CHOICES = (
     "senior junior chief assistant trainee lead regional freelance deputy principal",
@@ -53,6 +53,11 @@ class Remote:
     def write(self, items):
         items = [{"text": item} if isinstance(item, str) else item for item in items]
         return self.server.post(f"{self.path}/items", items=items)
+
+    def indexed(self):
+        """Once the shared store has done its work in the background."""
+        eventually(lambda: self.server.metric("maintenance_tasks") == 0)
+        return self
 
     def delete(self, *ids):
         return self.server.post(f"{self.path}/items/delete", ids=ids)["deleted"]

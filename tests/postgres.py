@@ -1,4 +1,4 @@
-"""A throwaway PostgreSQL server, from the programs on PATH."""
+"""A throwaway PostgreSQL server and pooler, from the programs on PATH."""
 
 import os
 import shutil
@@ -13,8 +13,11 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from psycopg.conninfo import conninfo_to_dict
 
 from tests.programs import require
+
+GUARDED_USER = "guarded"  # the one user who needs a password
 
 
 class PostgresServer:
@@ -23,26 +26,17 @@ class PostgresServer:
         self._folder = folder
         self._settings = {"listen_addresses": "127.0.0.1", "unix_socket_directories": ""} | settings
         self._names = count(1)
-        self._user = {}
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
-            shutil.chown(folder, "nobody")
-            self._user = {"user": "nobody", "group": folder.stat().st_uid, "extra_groups": []}
-        with socket.create_server(("127.0.0.1", 0)) as unused:
-            self.port = unused.getsockname()[1]
+        self._user = _unprivileged(folder)
+        self.port = _free_port()
         options = "--auth=trust", "--username=postgres", "--encoding=UTF8", "--locale=C", "--no-sync"
         assert self._launch("initdb", *options).wait() == 0, self.log()
+        rules = folder / "data" / "pg_hba.conf"
+        rules.write_text(f"host all {GUARDED_USER} 127.0.0.1/32 scram-sha-256\n{rules.read_text()}")
 
     def start(self):
         flags = [f"--{name}={value}" for name, value in self._settings.items()]
         self.process = self._launch("postgres", f"--port={self.port}", *flags)
-        deadline = time.monotonic() + 60
-        while True:
-            try:
-                return self.run("SELECT 1")
-            except psycopg.OperationalError:
-                assert self.process.poll() is None, self.log()
-                assert time.monotonic() < deadline, self.log()
-                time.sleep(0.05)
+        _wait_until_up(self.url(), self.process, self.log)
 
     def stop(self):
         """As in a crash: the next start recovers from the write-ahead log."""
@@ -52,8 +46,8 @@ class PostgresServer:
     def url(self, database="postgres"):
         return f"postgresql://postgres@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
-        self.run(f"CREATE DATABASE {(name := f'test_{next(self._names)}')}")
+    def new_database(self, options=""):
+        self.run(f"CREATE DATABASE {(name := f'test_{next(self._names)}')} {options}")
         return self.url(name)
 
     def run(self, statement, url=None):
@@ -82,3 +76,50 @@ def running_postgres(**settings):
             yield server
         finally:
             server.stop()
+
+
+@contextmanager
+def running_pgbouncer(url):
+    """The address of this database behind transaction pooling, where all clients take turns at one connection."""
+    target, port = conninfo_to_dict(url), _free_port()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        user = _unprivileged(folder)
+        (folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={target['port']} user=postgres\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n"
+        )
+        pooled = url.replace(f":{target['port']}/", f":{port}/")
+        with (folder / "log").open("w") as log:
+            process = subprocess.Popen([require("pgbouncer"), "pgbouncer.ini"], cwd=folder, stderr=log, **user)
+        try:
+            _wait_until_up(pooled, process, (folder / "log").read_text)
+            yield pooled
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _unprivileged(folder):
+    """Arguments for Popen. Neither program will run as root."""
+    if os.geteuid():
+        return {}
+    shutil.chown(folder, "nobody")
+    return {"user": "nobody", "group": folder.stat().st_uid, "extra_groups": []}
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        return unused.getsockname()[1]
+
+
+def _wait_until_up(url, process, log):
+    deadline = time.monotonic() + 60
+    while True:
+        try:
+            return psycopg.connect(url).close()
+        except psycopg.OperationalError:
+            assert process.poll() is None, log()
+            assert time.monotonic() < deadline, log()
+            time.sleep(0.05)

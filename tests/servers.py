@@ -11,8 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 PHRASEVEC = [sys.executable, "-m", "service"]
+SMALL_MODEL = Path(__file__).parent / "released" / "fdac677" / "model"  # it starts quickly, and knows few words
 
 
 @dataclass
@@ -28,6 +30,18 @@ class Server:
         assert reply.status_code == 200, reply.text
         return reply.json()
 
+    def metric(self, name, **labels):
+        families = text_string_to_metric_families(self.client.get("/metrics").text)
+        samples = (sample for family in families for sample in family.samples if sample.name == f"phrasevec_{name}")
+        return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
 
 def environment(**settings):
     """The caller's own PHRASEVEC_* variables stay out."""
@@ -36,13 +50,13 @@ def environment(**settings):
 
 
 @contextmanager
-def running(*flags, **settings):
+def running(*flags, program=PHRASEVEC, **settings):
     """`phrasevec serve` on a free port. Keyword arguments become PHRASEVEC_* variables."""
     with tempfile.TemporaryDirectory() as scratch:
         log = Path(scratch, "log")
         env = environment(**{"port": 0, "drain_seconds": 0, "data_dir": Path(scratch, "data")} | settings)
         with log.open("w") as output:
-            process = subprocess.Popen([*PHRASEVEC, "serve", *map(str, flags)], env=env, stdout=output, stderr=output)
+            process = subprocess.Popen([*program, "serve", *map(str, flags)], env=env, stdout=output, stderr=output)
         try:
             url = _wait_for_address(process, log)
             with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:

@@ -3,14 +3,7 @@ from dataclasses import replace
 import pytest
 
 from phrasevec.model.folder import default_folder, read_model, write_model
-from tests.postgres import running_postgres
 from tests.servers import running
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    with running_postgres() as server:
-        yield server
 
 
 @pytest.fixture(scope="session")
