@@ -19,6 +19,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from phrasevec.cores import inference_threads
 from phrasevec.errors import UserError
+from phrasevec.files import from_home
 from phrasevec.reader import MAX_CHARACTERS, MAX_TOKENS
 
 MEGABYTE = 2**20
@@ -40,7 +41,11 @@ class Limits(BaseModel):
     max_reply_bytes: PositiveInt = 32 * MEGABYTE
     max_bytes_in_flight: PositiveInt = 128 * MEGABYTE
     max_queued_tokens: PositiveInt = 65_536
-    body_seconds: PositiveFloat = 30
+    max_header_bytes: PositiveInt = 65_536
+    wait_seconds: PositiveFloat = 20  # for a large request's turn
+    header_seconds: PositiveFloat = 20  # for a new connection's first request
+    idle_seconds: PositiveInt = 75  # longer than the usual load balancer's, so that it is the one to hang up
+    body_seconds: PositiveFloat = 30  # to send a body, or to read a reply
     max_collections: PositiveInt = 100
     max_items: PositiveInt = 2_000_000  # of the embedded store, which holds every vector in memory
     max_match_items: PositiveInt = 500_000  # whose spellings /match holds in memory
@@ -96,7 +101,7 @@ class Settings(BaseSettings, Limits):
     @field_validator("data_dir")
     @classmethod
     def _from_home(cls, folder: Path | None) -> Path | None:
-        return folder and folder.expanduser()
+        return folder and from_home(folder)
 
     @field_validator("cors_origins", mode="before")
     @classmethod

@@ -8,11 +8,12 @@ from typer import Option
 
 from phrasevec.commands import option_groups
 from phrasevec.cores import usable_cores
+from phrasevec.files import from_home
 from phrasevec.tables.options import file_options
 from phrasevec.tables.rows import Dialect
 from training.cli.options import AsJson, Columns, listed
 
-DEFAULT_CACHE = Path.home() / ".cache" / "phrasevec"
+DEFAULT_CACHE = Path("~/.cache/phrasevec")
 
 _learning = partial(Option, rich_help_panel="What to learn from", show_default=False)
 _scoring = partial(Option, rich_help_panel="What to score every composer on", show_default=False)
@@ -68,4 +69,4 @@ def build(
         columns=listed(columns),
         dialect=dialect,
     )
-    run.finish(cache, workers, scheduler).show(as_json=as_json)
+    run.finish(from_home(cache), workers, scheduler).show(as_json=as_json)
