@@ -22,6 +22,7 @@ class State:
         self.matcher = matcher
         self.lexicon = Lexicon(embedder)
         self.metrics = Metrics(embedder)
+        self.metrics.watch_maintenance(store.maintenance_status())
         self.capacity = Capacity(settings, self.metrics)
         self.batcher = Batcher(embedder, self.metrics, settings.threads)
         self.store = store

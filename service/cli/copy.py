@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
+from phrasevec.errors import UserError
 from phrasevec.progress import counted, say, track
 
 
@@ -19,5 +20,7 @@ def copy(
 
     with closing(open_database(source, owner=False)) as reader, closing(open_database(target, owner=True)) as writer:
         copied = copy_collections(reader, writer, track)
-    items = sum(collection.size for collection in copied)
-    say(f"Copied {counted(len(copied), 'collection')} with {counted(items, 'item')}.")
+    say(f"Copied {counted(copied.collections, 'collection')} with {counted(copied.items, 'item')}.")
+    if copied.damaged:
+        counts = ", ".join(f"{counted(count, 'item')} of {name}" for name, count in copied.damaged.items())
+        raise UserError(f"the copy lacks what is damaged in the source: {counts}; load those again")

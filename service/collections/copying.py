@@ -2,20 +2,25 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from phrasevec.errors import UserError
 from service.collections import records
 from service.collections.database import Database
-from service.collections.items import Item
-from service.collections.records import Collection
+from service.collections.items import DAMAGED, Item
 
 Tracker: TypeAlias = Callable[[Iterable[Item], str, int], Iterator[Item]]  # takes a name and a count for a bar
 
 _ITEMS_AT_ONCE = 8192
 
 
-def copy_collections(source: Database[Any], target: Database[Any], track: Tracker) -> list[Collection]:
+class Copied(NamedTuple):
+    collections: int
+    items: int
+    damaged: dict[str, int]  # how many items were left out, for each collection that had any
+
+
+def copy_collections(source: Database[Any], target: Database[Any], track: Tracker) -> Copied:
     """From one snapshot, in one transaction."""
     with source.reading() as reader, target.writing() as writer:
         writer.lock_catalogue()
@@ -24,10 +29,14 @@ def copy_collections(source: Database[Any], target: Database[Any], track: Tracke
                 f"the target is not empty: it has the collection {existing[0].name}; copy to a new folder or database"
             )
         collections = records.collections(reader)
+        copied, damaged = 0, {}
         for original in collections:
             copy = records.create(writer, original.name, original.composer)
             stored = (record.item for record in records.every_record(reader, original, _ITEMS_AT_ONCE))
-            items = track(stored, original.name, original.size)
+            items = (item for item in track(stored, original.name, original.size) if item is not DAMAGED)
             while some := list(islice(items, _ITEMS_AT_ONCE)):
                 copy = records.change(writer, copy, [item["id"] for item in some], some).collection
-    return collections
+            copied += copy.size
+            if copy.size < original.size:
+                damaged[original.name] = original.size - copy.size
+    return Copied(len(collections), copied, damaged)

@@ -1,7 +1,7 @@
 """What the collections need from a SQL database. Statements mark their parameters with `?`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -55,6 +55,7 @@ class Session(ABC):
 
 
 S = TypeVar("S", bound=Session)
+T = TypeVar("T")
 
 
 class Database(ABC, Generic[S]):
@@ -66,6 +67,7 @@ class Database(ABC, Generic[S]):
 
     def __init__(self) -> None:
         self._idle: list[S] = []
+        self._is_closed = False
 
     @abstractmethod
     def reading(self) -> AbstractContextManager[S]:
@@ -75,12 +77,20 @@ class Database(ABC, Generic[S]):
     def writing(self) -> AbstractContextManager[S]:
         """A transaction that is durable once the block ends."""
 
+    def write(self, work: Callable[[S], T]) -> T:
+        """`writing`, for work that may be undone and run again."""
+        with self.writing() as session:
+            return work(session)
+
     @abstractmethod
     def _connect(self) -> S: ...
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
+        """A transaction that is under way closes its connection when it ends."""
+        self._is_closed = True
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[S]:
@@ -91,13 +101,13 @@ class Database(ABC, Generic[S]):
         except BaseException:
             self._abandon(session)
             raise
-        self._idle.append(session)
+        self._keep(session)
 
     def _begin(self, begin: str) -> S:
         with suppress(IndexError):
             while True:
                 session = self._idle.pop()
-                with suppress(StoreError):  # the server may have restarted since
+                with suppress(StoreError):  # the server may have restarted since, or have been read-only
                     session.run(begin)
                     return session
                 session.close()
@@ -115,7 +125,12 @@ class Database(ABC, Generic[S]):
         except StoreError:
             session.close()
         else:
-            self._idle.append(session)
+            self._keep(session)
+
+    def _keep(self, session: S) -> None:
+        self._idle.append(session)
+        if self._is_closed:
+            self.close()
 
 
 def check_version(found: int, where: str) -> None:

@@ -32,6 +32,9 @@ class EmbeddedVectors(VectorStorage[SqliteSession]):
         blobs = (vector.tobytes() for vector in rows.vectors.astype("<f4", copy=False))
         session.insert(space.table, _TYPES, zip(rows.serials.tolist(), rows.forms.tolist(), blobs, strict=True))
 
+    def discard(self, session: SqliteSession, space: Space) -> None:
+        session.run(f"DROP TABLE {space.table}")
+
     def finders(
         self, session: SqliteSession, collection: Collection, space: Space
     ) -> Callable[[Search], Finder] | None:

@@ -16,5 +16,9 @@ class UnavailableError(StoreError):
     """Trying again later may well work."""
 
 
+class TableGoneError(UnavailableError):
+    """It was dropped after the transaction took its snapshot."""
+
+
 class DiskFullError(StoreError):
     """The write was undone."""

@@ -22,6 +22,10 @@ class Item(TypedDict):
     tokens: NotRequired[list[dict[str, Any]]]
 
 
+# Stands for an item whose stored form cannot be read. It keeps that item's place, and is left out of every reply.
+DAMAGED: Item = {"id": "", "text": "\N{REPLACEMENT CHARACTER}", "metadata": {}}
+
+
 def phrase_of(item: Item) -> str | Phrase:
     """The item was checked when it came in."""
     if not (tokens := item.get("tokens")):

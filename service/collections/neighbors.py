@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 from phrasevec.search.index import Hits
 from service.collections.database import Session
-from service.collections.items import Item, facet
+from service.collections.items import DAMAGED, Item, facet
 from service.collections.records import Record, with_serials
 from service.collections.spaces import Search
 
@@ -20,7 +20,8 @@ def neighbors(session: Session, hits: Hits, text: str, search: Search) -> list[N
     scores = dict(zip(serials, hits.scores, strict=True))
     best: list[Record] = []
     for start in range(0, len(serials), _READ_AT_ONCE):
-        best += with_serials(session, serials[start : start + _READ_AT_ONCE])
+        stored = with_serials(session, serials[start : start + _READ_AT_ONCE])
+        best += [record for record in stored if record.item is not DAMAGED]
         best.sort(key=lambda found: (-scores[found.serial], found.item["text"] != text, found.item["id"]))
         firsts: dict[int | str, Record] = {}
         for found in best:

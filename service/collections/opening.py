@@ -9,6 +9,7 @@ from platformdirs import user_data_path
 
 from phrasevec.embedder import Embedder
 from phrasevec.errors import UserError
+from phrasevec.files import from_home
 from service.collections.database import Database
 from service.collections.embedded_vectors import EmbeddedVectors
 from service.collections.sqlite import Sqlite
@@ -21,11 +22,13 @@ def open_store(settings: Settings, embedder: Embedder) -> Store[Any]:
         embedded = Sqlite(settings.data_dir or _default_data_dir(), owner=True)
         return Store(embedded, EmbeddedVectors(embedder.dim), embedder, settings, settings.max_items)
     _require_extra()
-    from service.collections.postgres import Postgres
-    from service.collections.shared_vectors import CLIENT_PREFIX, SharedVectors
+    from service.collections.shared.maintenance import Maintenance
+    from service.collections.shared.postgres import Postgres
+    from service.collections.shared.vectors import CLIENT_PREFIX, SharedVectors
 
     shared = Postgres(settings.database_url.get_secret_value(), owner=True, client=CLIENT_PREFIX + embedder.fingerprint)
-    vectors = SharedVectors(shared, embedder.dim, settings.hnsw_min_items, settings.hnsw_ef_search)
+    maintenance = Maintenance(shared, embedder.fingerprint, embedder.dim, settings.hnsw_min_items)
+    vectors = SharedVectors(embedder.dim, settings.hnsw_ef_search, maintenance)
     return Store(shared, vectors, embedder, settings, math.inf)
 
 
@@ -34,9 +37,9 @@ def open_database(place: str, *, owner: bool) -> Database[Any]:
     if not place.startswith(DATABASE_SCHEMES):
         if not place or "://" in place:
             raise UserError("a store is a data folder, or a URL that starts with postgresql://")
-        return Sqlite(Path(place).expanduser(), owner=owner)
+        return Sqlite(from_home(Path(place)), owner=owner)
     _require_extra()
-    from service.collections.postgres import Postgres
+    from service.collections.shared.postgres import Postgres
 
     return Postgres(place, owner=owner)
 

@@ -4,15 +4,19 @@ Each version of an item has a serial, which is never used again. A collection's 
 that is its alone, so one index finds a row, a collection, or what has changed in it.
 """
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import orjson
 
 from service.collections.database import Session
 from service.collections.errors import NoSuchCollectionError
-from service.collections.items import Item, hash64
+from service.collections.items import DAMAGED, Item, hash64
+
+log = logging.getLogger("phrasevec")
 
 SERIALS_A_COLLECTION = 2**36
 
@@ -100,7 +104,7 @@ def with_ids(session: Session, collection: Collection, ids: Sequence[str]) -> li
     """Those that exist, once each, in the order of `ids`."""
     hashes = _id_hashes(collection, ids)
     found = _with_hashes(session, collection, hashes)
-    return [found[id_] for id_ in hashes if id_ in found]
+    return [found[id_] for id_ in hashes if id_ in found and found[id_].item is not DAMAGED]
 
 
 def with_serials(session: Session, serials: Sequence[int]) -> list[Record]:
@@ -135,9 +139,15 @@ def _id_hashes(collection: Collection, ids: Sequence[str]) -> dict[str, int]:
 
 def _with_hashes(session: Session, collection: Collection, hashes: Mapping[str, int]) -> dict[str, Record]:
     alike = _read(session, f"id_hash {session.among}", session.numbers(list(hashes.values())))
-    return {
-        found.item["id"]: found for found in alike if found.item["id"] in hashes and found.serial in collection.serials
-    }
+
+    def id_of(record: Record) -> str | None:
+        if record.item is not DAMAGED:
+            return record.item["id"]
+        [[stored]] = session.run("SELECT id_hash FROM phrasevec_items WHERE serial = ?", record.serial)
+        return next((id_ for id_, hashed in hashes.items() if hashed == stored), None)
+
+    named = ((id_of(found), found) for found in alike if found.serial in collection.serials)
+    return {id_: found for id_, found in named if id_ is not None and id_ in hashes}
 
 
 def _delete(session: Session, serials: Sequence[int]) -> None:
@@ -149,7 +159,23 @@ def _read(session: Session, condition: str, *parameters: object) -> list[Record]
     row = "'[' || serial || ',' || place || ',' || document || ']'"
     chosen = f"SELECT serial, place, document FROM phrasevec_items WHERE {condition}"
     [[text]] = session.run(f"SELECT {session.join_text}({row}, ',') FROM ({chosen}) AS chosen", *parameters)
-    return [Record(*fields) for fields in orjson.loads(f"[{text or ''}]")]
+    with suppress(ValueError):
+        return [Record(serial, place, _checked(item)) for serial, place, item in orjson.loads(f"[{text or ''}]")]
+    return [_read_apart(*row) for row in session.run(chosen, *parameters)]
+
+
+def _read_apart(serial: int, place: int, document: str) -> Record:
+    try:
+        return Record(serial, place, _checked(orjson.loads(document)))
+    except ValueError:
+        log.error("The stored item with serial %d is damaged, and is left out; write it again or delete it", serial)
+        return Record(serial, place, DAMAGED)
+
+
+def _checked(item: Any) -> Item:
+    if type(item) is not dict or tuple(map(type, map(item.get, ("id", "text", "metadata")))) != (str, str, dict):
+        raise ValueError("not an item")
+    return cast(Item, item)
 
 
 def _one(session: Session, name: str, condition: str, value: object) -> Collection:

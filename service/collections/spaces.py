@@ -5,6 +5,7 @@ A search reads a single space, so the vectors of two models cannot meet.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeAlias
 
 from phrasevec.arrays import Floats, Ints
@@ -39,6 +40,12 @@ class Search(NamedTuple):
     group_by: str | None = None
 
 
+@dataclass
+class MaintenanceStatus:
+    pending: int = 0  # tasks
+    failures: int = 0  # since the start
+
+
 # Given the queries' unit vectors and forms, the serials of the best `k` items or groups, with all that tie with them.
 Finder: TypeAlias = Callable[[Floats, Sequence[int]], list[Hits]]
 
@@ -50,6 +57,15 @@ class VectorStorage(ABC, Generic[S]):
     is called with the collection's lock held. Any thread may call, and a failure is a `StoreError`.
     """
 
+    def start(self) -> None:
+        """Begin any work in the background, which goes on until `stop`."""
+
+    def stop(self) -> None:
+        """Returns at once."""
+
+    def status(self) -> MaintenanceStatus:
+        return MaintenanceStatus()
+
     @abstractmethod
     def create(self, session: S, space: Space) -> None:
         """Make the space's empty table. It has a `serial` column, by which the store deletes rows."""
@@ -59,8 +75,12 @@ class VectorStorage(ABC, Generic[S]):
         """Add a row for each record. Their serials are above all that the space holds."""
 
     @abstractmethod
+    def discard(self, session: S, space: Space) -> None:
+        """The space is no longer listed. Drop its table, now or later."""
+
+    @abstractmethod
     def finders(self, session: S, collection: Collection, space: Space) -> Callable[[Search], Finder] | None:
-        """Makes searches of what the session sees, valid until it ends. None if this process has yet to catch up."""
+        """Makes searches of what the session sees, valid until it ends. None if it must be asked again."""
 
     @abstractmethod
     def matching(self, session: S, space: Space, facets: Mapping[str, Sequence[int]]) -> list[int]:
@@ -107,6 +127,5 @@ def remove_rows(session: Session, space: Space, serials: Sequence[int]) -> None:
     session.run(f"DELETE FROM {space.table} WHERE serial {session.among}", session.numbers(serials))
 
 
-def drop_space(session: Session, space: Space) -> None:
+def remove_space(session: Session, space: Space) -> None:
     session.run("DELETE FROM phrasevec_spaces WHERE key = ?", space.key)
-    session.run(f"DROP TABLE {space.table}")

@@ -1,22 +1,31 @@
 """The embedded database: one SQLite file in the data folder."""
 
+import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from service.collections.database import SCHEMA_VERSION, Database, Session, check_version
+from service.collections.database import SCHEMA_VERSION, Database, Session, T, check_version
 from service.collections.errors import DiskFullError, StoreError
+from service.collections.spare_room import SpareRoom
 
 FILE_NAME = "collections.sqlite3"
 
 _ROWS_A_STATEMENT = 500
-_PRAGMAS = ("synchronous = FULL", "secure_delete = FAST", "temp_store = MEMORY", f"journal_size_limit = {2**26}")
+_OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+_PRAGMAS = (
+    "synchronous = FULL",
+    "fullfsync = ON",  # on macOS, a plain fsync leaves the data in the drive's cache
+    "secure_delete = FAST",
+    "temp_store = MEMORY",
+    f"journal_size_limit = {2**26}",
+)
 # A quota or a limit on file size shows as a failed write.
 _OUT_OF_SPACE = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"}
 
@@ -31,10 +40,12 @@ class SqliteSession(Session):
     join_text = "group_concat"
     for_update = ""  # there is one writer at a time
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, options: str = "") -> None:
+        self._path, address = path, f"{path.absolute().as_uri()}?{options}"
         with self._explaining():
-            self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+        # Damaged text must reach the reader of items, which can leave that one out.
+        self._connection.text_factory = lambda data: data.decode(errors="surrogateescape")
 
     def run(self, statement: str, *parameters: object) -> list[Any]:
         with self._explaining():
@@ -71,16 +82,27 @@ class Sqlite(Database[SqliteSession]):
     def __init__(self, folder: Path, *, owner: bool) -> None:
         """A folder has one owner, who may write. Anybody may read it meanwhile."""
         super().__init__()
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise StoreError(
+                f"this Python has SQLite {sqlite3.sqlite_version}, but collections need 3.35 or later;"
+                " use a newer Python or system, or --database-url"
+            )
         self._path = folder / FILE_NAME
-        self._writer = threading.Lock()
-        self._claim = _claim(folder) if owner else None
-        if not (owner or self._path.is_file()):
-            raise StoreError(f"{folder} holds no {FILE_NAME}; name a service's data folder")
-        try:
-            self._open(owner)
-        except StoreError:
-            self.close()
-            raise
+        self._writer = threading.RLock()
+        with ExitStack() as resources:
+            if owner:
+                resources.enter_context(closing(_claim(folder)))
+            elif not self._path.is_file():
+                raise StoreError(f"{folder} holds no {FILE_NAME}; name a service's data folder")
+            self._spare_room = resources.enter_context(closing(SpareRoom(folder / "spare-room"))) if owner else None
+            self._options = "" if owner else _options_to_read(self._path)
+            # While one connection is open the log's files stay, which a full disk would have no room to make again.
+            self._resident = resources.enter_context(closing(self._connect()))
+            _open(self._resident, self._path, owner)
+            if self._spare_room:
+                with suppress(DiskFullError):
+                    self._spare_room.keep(_size(self._resident))
+            self._resources = resources.pop_all()
 
     def reading(self) -> AbstractContextManager[SqliteSession]:
         return self._transaction("BEGIN")
@@ -88,15 +110,29 @@ class Sqlite(Database[SqliteSession]):
     @contextmanager
     def writing(self) -> Iterator[SqliteSession]:
         with self._writer, self._transaction("BEGIN IMMEDIATE") as session:
+            before = _size(session)
             yield session
+            if self._spare_room and (size := _size(session)) > before:
+                self._spare_room.keep(size, growth=size - self._path.stat().st_size)
+
+    def write(self, work: Callable[[SqliteSession], T]) -> T:
+        """On a full disk it tries again, with the log emptied and the spare room given up."""
+        with suppress(DiskFullError):
+            return super().write(work)
+        assert self._spare_room
+        with self._writer, self._spare_room.released():
+            self._empty_log()
+            try:
+                return super().write(work)
+            finally:
+                self._empty_log()
 
     def close(self) -> None:
         super().close()
-        if self._claim:
-            self._claim.close()
+        self._resources.close()
 
     def _connect(self) -> SqliteSession:
-        session = SqliteSession(self._path)
+        session = SqliteSession(self._path, self._options)
         try:
             for pragma in _PRAGMAS:
                 session.run(f"PRAGMA {pragma}")
@@ -105,17 +141,39 @@ class Sqlite(Database[SqliteSession]):
             raise
         return session
 
-    def _open(self, owner: bool) -> None:
-        self._idle.append(session := self._connect())
-        [[version]] = session.run("PRAGMA user_version")
-        if version or not owner:
-            check_version(version, str(self._path))
-            return
-        session.run("PRAGMA page_size = 8192")  # smaller pages would waste a quarter of their room on vectors
-        session.run("PRAGMA journal_mode = WAL")
-        with self.writing() as session:
-            session.create_schema(key="integer PRIMARY KEY AUTOINCREMENT", serial="integer")
-            session.run(f"PRAGMA user_version = {SCHEMA_VERSION}")
+    def _empty_log(self) -> None:
+        with suppress(StoreError):
+            self._resident.run("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _open(session: SqliteSession, path: Path, owner: bool) -> None:
+    [[version]] = session.run("PRAGMA user_version")
+    if version or not owner:
+        check_version(version, str(path))
+    if owner:
+        session.run("PRAGMA page_size = 8192")  # for a new file: smaller pages would waste a quarter of their room
+        session.run("PRAGMA journal_mode = WAL")  # each time, as a restored file may have lost it
+    if not version:
+        session.run("BEGIN IMMEDIATE")
+        session.create_schema(key="integer PRIMARY KEY AUTOINCREMENT", serial="integer")
+        session.run(f"PRAGMA user_version = {SCHEMA_VERSION}")
+        session.run("COMMIT")
+    session.run("SELECT count(*) FROM phrasevec_collections")  # a connection opens the log when it first reads
+
+
+def _size(session: SqliteSession) -> int:
+    [[size]] = session.run("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+    return int(size)
+
+
+def _options_to_read(path: Path) -> str:
+    """SQLite makes two files beside a database even to read it, which a read-only backup does not allow."""
+    log, index = (path.with_name(f"{path.name}-{suffix}") for suffix in ("wal", "shm"))
+    if index.exists() or (os.access(path.parent, os.W_OK) and os.access(path, os.W_OK)):
+        return ""
+    if log.exists() and log.stat().st_size:
+        raise StoreError(f"{log} holds writes that SQLite cannot read in a read-only folder; copy the folder first")
+    return "immutable=1"
 
 
 def _claim(folder: Path) -> sqlite3.Connection:

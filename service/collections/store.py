@@ -16,12 +16,12 @@ from phrasevec.search.index import query_slices
 from service.collections import records, spaces
 from service.collections.database import Database, S
 from service.collections.errors import NoSuchCollectionError, UnavailableError
-from service.collections.items import Item, form_of, phrase_of
+from service.collections.items import DAMAGED, Item, form_of, phrase_of
 from service.collections.keys import KeyCache
 from service.collections.matching import StoredList
 from service.collections.neighbors import Neighbor, neighbors
 from service.collections.records import Change, Collection, Record
-from service.collections.spaces import Finder, Rows, Search, Space, VectorStorage
+from service.collections.spaces import Finder, MaintenanceStatus, Rows, Search, Space, VectorStorage
 from service.collections.texts import TextCache
 from service.settings import Limits
 
@@ -56,6 +56,7 @@ class Store(Generic[S]):
 
     def prepare(self) -> None:
         """Make every collection ready to search with this model, and drop the vectors that no service uses."""
+        self._vectors.start()
         for collection in self.collections():
             if (composer := self.composer_of(collection)) != collection.composer:
                 message = "Collection %s uses the composer %s, because this model has no %s"
@@ -90,11 +91,13 @@ class Store(Generic[S]):
             return records.create(session, name, composer), True
 
     def drop(self, collection: Collection) -> None:
-        with self._database.writing() as session:
+        def remove(session: S) -> None:
             records.refreshed(session, collection, lock=True)
             for space in spaces.spaces_of(session, collection).values():
-                spaces.drop_space(session, space)
+                self._drop_space(session, space)
             records.drop(session, collection)
+
+        self._database.write(remove)
         self._vectors.forget(collection)
         self._texts.forget(collection)
 
@@ -125,7 +128,8 @@ class Store(Generic[S]):
         with self._database.reading() as session:
             start = records.refreshed(session, collection).serials.start
             found = records.following(session, collection, "place", start + after, limit + 1)
-        return [record.item for record in found[:limit]], found[limit - 1].place - start if found[limit:] else None
+        items = [record.item for record in found[:limit] if record.item is not DAMAGED]
+        return items, found[limit - 1].place - start if found[limit:] else None
 
     def search(
         self, collection: Collection, texts: Sequence[str], vectors: Floats, search: Search, warn: Warn | None = None
@@ -154,9 +158,14 @@ class Store(Generic[S]):
             for part in (slice(start, start + step) for start in range(0, len(texts), step)):
                 found = matcher.match(stored, texts[part], vectors[part], search.k, exclude_self=search.exclude_self)
                 items = iter(stored.items([match.row for matches in found for match in matches]))
-                yield from ([(match, next(items)) for match in matches] for matches in found)
+                for matches in found:
+                    yield [(match, item) for match, item in zip(matches, items, strict=False) if item is not DAMAGED]
+
+    def maintenance_status(self) -> MaintenanceStatus:
+        return self._vectors.status()
 
     def close(self) -> None:
+        self._vectors.stop()
         self._database.close()
 
     @contextmanager
@@ -182,14 +191,19 @@ class Store(Generic[S]):
 
     def _commit(self, collection: Collection, edit: Callable[[S, Collection, Space], Change], vectors: Floats) -> int:
         """First compose whatever this model has not yet seen, a batch to a transaction. Returns how many went."""
-        while True:
-            with self._database.writing() as session:
-                collection = records.refreshed(session, collection, lock=True)
-                space = self._catch_up(session, collection)
-                if space.revision == collection.revision:
-                    change = edit(session, collection, space)
-                    self._apply(session, collection, space, change, vectors)
-                    break
+
+        def step(session: S) -> tuple[Change, Space] | None:
+            current = records.refreshed(session, collection, lock=True)
+            space = self._catch_up(session, current)
+            if space.revision != current.revision:
+                return None
+            change = edit(session, current, space)
+            self._apply(session, current, space, change, vectors)
+            return change, space
+
+        while not (done := self._database.write(step)):
+            pass
+        change, space = done
         self._vectors.after_commit(change.collection, space)
         return len(change.removed)
 
@@ -226,7 +240,11 @@ class Store(Generic[S]):
             in_use = self._vectors.fingerprints_in_use(session) | {self._embedder.fingerprint}
             for fingerprint, space in spaces.spaces_of(session, collection).items():
                 if fingerprint not in in_use:
-                    spaces.drop_space(session, space)
+                    self._drop_space(session, space)
+
+    def _drop_space(self, session: S, space: Space) -> None:
+        spaces.remove_space(session, space)
+        self._vectors.discard(session, space)
 
     def _check_room(self, session: S) -> None:
         if (total := sum(collection.size for collection in records.collections(session))) > self._max_items:

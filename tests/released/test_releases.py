@@ -6,6 +6,7 @@ Each folder here was written by the commit that it is named after, through `reco
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,12 +14,12 @@ import numpy as np
 import pytest
 
 from phrasevec.arrays import cosines
-from tests.lists import Remote, ids
-from tests.postgres import running_postgres
+from tests.lists import Remote, ids, titles
 from tests.programs import require
 from tests.released.replaying import ask, assert_kept, golden_vectors, parsed_output, run_command
-from tests.servers import running
+from tests.servers import eventually, running
 
+ROOT = Path(__file__).parents[2]
 RECORDINGS = sorted(Path(__file__).parent.glob("*/recording.json"))
 
 
@@ -85,13 +86,11 @@ def test_every_command_writes_its_recorded_output(release, tmp_path):
 @pytest.fixture(params=["embedded", "postgres"])
 def released_store(request, release, tmp_path):
     if request.param == "embedded":
-        yield {"data_dir": shutil.copytree(release.folder / "store", tmp_path / "store")}
-        return
-    with running_postgres() as postgres:
-        url = postgres.new_database()
-        restore = [require("psql"), "--quiet", "--set=ON_ERROR_STOP=1", "--file", release.folder / "postgres.sql", url]
-        subprocess.run(restore, check=True, capture_output=True)
-        yield {"database_url": url}
+        return {"data_dir": shutil.copytree(release.folder / "store", tmp_path / "store")}
+    url = request.getfixturevalue("postgres").new_database()
+    restore = [require("psql"), "--quiet", "--set=ON_ERROR_STOP=1", "--file", release.folder / "postgres.sql", url]
+    subprocess.run(restore, check=True, capture_output=True)
+    return {"database_url": url}
 
 
 def test_a_released_store_opens_whole_and_takes_writes(release, released_store):
@@ -103,3 +102,32 @@ def test_a_released_store_opens_whole_and_takes_writes(release, released_store):
         assert [ids(found) for found in things.search(["sweet cake", "fast train"], k=1)] == [["007"], ["new"]]
         assert [ids(found) for found in things.match(["sweet cakes", "fast trian"])] == [["007"], ["new"]]
         Remote(server).create(["slow ship"]).check_scores("ship")
+
+
+@pytest.fixture
+def released_program(release, tmp_path):
+    """The release's own service, from the repository's history."""
+    archive = subprocess.run(["git", "archive", release.folder.name, ":!models"], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip("this checkout lacks the release's commit")
+    subprocess.run(["tar", "-x", "-C", tmp_path], input=archive.stdout, check=True)
+    return ["env", f"PYTHONPATH={tmp_path}", sys.executable, "-P", "-m", "service"]
+
+
+def test_a_released_replica_and_a_new_one_share_a_database(release, released_program, postgres):
+    url, texts = postgres.new_database(), titles(400)
+    settings = {"model": release.model, "database_url": url, "hnsw_min_items": 100}
+    indexes = "SELECT indexname FROM pg_indexes WHERE indexdef LIKE '%USING hnsw%'"
+    with running(program=released_program, **settings) as old:
+        through_old = Remote(old).create(texts[:200])
+        released_indexes = set(postgres.run(indexes, url))
+        with running(**settings) as new:
+            through_new = Remote(new, through_old.name)
+            eventually(lambda: (now := set(postgres.run(indexes, url))) and now.isdisjoint(released_indexes))
+            through_old.write(texts[200:300])
+            through_new.write(texts[300:])
+            assert (through_old.delete(texts[0], texts[300]), through_new.delete(texts[1], texts[200])) == (2, 2)
+            assert len(through_old.check_scores("red ship")) == len(through_new.check_scores("red ship")) == 396
+            assert old.client.delete(through_old.path).status_code == 204
+            Remote(new).create(["red ship"])
+            eventually(lambda: not postgres.run(indexes, url))

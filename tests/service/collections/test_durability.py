@@ -117,3 +117,4 @@ def test_every_commit_is_synced(tmp_path):
     """A kill cannot show this: the system's cache outlives the process."""
     with closing(Sqlite(tmp_path, owner=True)) as database, database.writing() as session:
         assert session.run("PRAGMA synchronous") == [(2,)]
+        assert session.run("PRAGMA fullfsync") == [(1,)]

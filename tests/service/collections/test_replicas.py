@@ -10,8 +10,8 @@ from itertools import count
 import httpx
 import pytest
 
-from tests.lists import Remote, command, ids, refusal, titles
-from tests.servers import running
+from tests.lists import Remote, ids, refusal, titles
+from tests.servers import eventually, running
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def test_a_killed_replica_loses_no_acknowledged_write(old, url, models, postgres
     assert set(acknowledged) <= set(stored)
     assert len(stored) % 20 == 0
     assert here.write(["head chef"]) == {"created": 1, "replaced": 0}
-    assert postgres.run("SELECT indexname FROM pg_indexes WHERE indexdef LIKE '%USING hnsw%'", url)
+    eventually(lambda: postgres.run("SELECT indexname FROM pg_indexes WHERE indexdef LIKE '%USING hnsw%'", url))
 
 
 def test_a_rolling_upgrade_never_mixes_models(old, url, models, postgres):
@@ -121,14 +121,3 @@ def test_a_database_that_hangs_gets_a_503(old, url, postgres):
         for pid in pids:
             os.kill(pid, signal.SIGCONT)
     assert jobs.describe()["count"] == 1
-
-
-def test_a_database_that_can_never_work_stops_start_up(postgres, models):
-    url = postgres.new_database()
-    postgres.run("CREATE ROLE humble LOGIN")
-    unprivileged = command("serve", database_url=url.replace("postgres@", "humble@"), model=models["new"], port=0)
-    assert "CREATE EXTENSION vector" in unprivileged.stderr
-    postgres.run("CREATE TABLE phrasevec_schema AS SELECT 2 AS version", url)
-    newer = command("serve", database_url=url, model=models["new"], port=0)
-    assert "schema version 2" in newer.stderr
-    assert unprivileged.returncode == newer.returncode == 1

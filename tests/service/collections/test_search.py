@@ -17,7 +17,7 @@ def jobs(service):
         {"level": text.split()[0], "role": text.split()[2], "half": i % 2 == 0, "rare": i % 100}
         for i, text in enumerate(TEXTS)
     ]
-    return Remote(service).create([{"text": t, "metadata": m} for t, m in zip(TEXTS, metadata, strict=True)])
+    return Remote(service).create([{"text": t, "metadata": m} for t, m in zip(TEXTS, metadata, strict=True)]).indexed()
 
 
 def ranked(service, query, texts):
@@ -89,7 +89,7 @@ def test_ties_go_to_identical_text_and_then_to_the_lower_id(service):
 
 def test_thousands_of_copies_hide_no_other_item(service):
     copies = [{"id": f"{i:04}", "text": "head chef", "metadata": {"third": i // 2000}} for i in range(6000)]
-    listed = Remote(service).create([*TEXTS[:20], *copies, *TEXTS[20:40]])
+    listed = Remote(service).create([*TEXTS[:20], *copies, *TEXTS[20:40]]).indexed()
     for query in (f"{text}s" for text in TEXTS[:40]):
         best = ranked(service, query, [*TEXTS[:40], "head chef"])[0]
         assert [one["text"] for one in listed.nearest(query, k=1)] == [best]

@@ -1,0 +1,76 @@
+"""Checking that a PostgreSQL database can hold collections, and creating the tables that it lacks."""
+
+from service.collections.database import SCHEMA_VERSION, check_version
+from service.collections.errors import StoreError, UnavailableError
+from service.collections.shared import segments
+from service.collections.shared.session import PostgresSession
+
+_OLDEST_PGVECTOR = (0, 8)  # the first to keep scanning an index until a filter is satisfied
+_ENCODINGS = ("UTF8", "SQL_ASCII")  # the second stores any bytes as they are
+_EXTENSION = "SELECT extversion, extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'vector'"
+
+
+def check_schema(session: PostgresSession) -> None:
+    if not _has_table(session, "phrasevec_schema"):
+        raise StoreError("the database has no phrasevec tables; name the one that the service uses")
+    check_version(session.run("SELECT version FROM phrasevec_schema")[0][0], "the database")
+
+
+def complete_schema(session: PostgresSession) -> None:
+    """In a transaction. Earlier releases ignore the table of segments, so adding it leaves the version as it was."""
+    if _has_table(session, "phrasevec_schema"):
+        check_schema(session)
+    _check_encoding(session)
+    is_complete = _has_table(session, segments.CATALOGUE)
+    if not is_complete:
+        session.lock_catalogue()  # replicas often start together
+    _require_pgvector(session)
+    _check_rights(session)
+    if not is_complete and not _has_table(session, "phrasevec_schema"):
+        session.create_schema(key="integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY", serial="bigint")
+        session.run(f"CREATE TABLE phrasevec_schema AS SELECT {SCHEMA_VERSION} AS version")
+    if not is_complete and not _has_table(session, segments.CATALOGUE):
+        segments.create_catalogue(session)
+
+
+def _has_table(session: PostgresSession, name: str) -> bool:
+    return bool(session.run("SELECT FROM pg_class WHERE relname = ? AND pg_table_is_visible(oid)", name))
+
+
+def _check_encoding(session: PostgresSession) -> None:
+    [[encoding]] = session.run("SHOW server_encoding")
+    if encoding not in _ENCODINGS:
+        raise StoreError(
+            f"the database's encoding is {encoding}, which cannot hold all text; create one with ENCODING 'UTF8',"
+            " and move any collections to it with `phrasevec copy`"
+        )
+
+
+def _check_rights(session: PostgresSession) -> None:
+    """Each collection has tables of its own, so the right is needed for as long as the service runs."""
+    [[user, schema, may_create]] = session.run(
+        "SELECT current_user, current_schema(), has_schema_privilege(current_schema(), 'CREATE')"
+    )
+    if not may_create:
+        where = f"the schema {schema}" if schema else "a schema of its search_path"
+        raise StoreError(f"the user {user} may not create tables; grant it CREATE and USAGE on {where}")
+
+
+def _require_pgvector(session: PostgresSession) -> None:
+    """Managed databases may refuse CREATE EXTENSION even where there is nothing to create, so we look first."""
+    if not session.run(_EXTENSION):
+        try:
+            session.run("CREATE EXTENSION vector")
+        except StoreError as error:
+            if isinstance(error, UnavailableError):
+                raise
+            remedy = "install pgvector 0.8 or later, and run CREATE EXTENSION vector in this database as a superuser"
+            raise StoreError(f"{error}; {remedy}") from error
+    [[version, schema]] = session.run(_EXTENSION)
+    if tuple(map(int, version.split(".")[:2])) < _OLDEST_PGVECTOR:
+        raise StoreError(f"the database has pgvector {version}; upgrade it to 0.8 or later")
+    if not session.run("SELECT FROM pg_type WHERE typname = 'vector' AND pg_type_is_visible(oid)"):
+        raise StoreError(
+            f"pgvector is in the schema {schema}, which this user does not see;"
+            " add it to the user's search_path with ALTER ROLE, and grant the user USAGE on it"
+        )

@@ -1,0 +1,168 @@
+"""The shared store on a database that is misconfigured, read-only, pooled, or busy with something else."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psycopg
+import pytest
+
+from service.collections import spaces
+from service.collections.errors import NoSuchCollectionError, StoreError, UnavailableError
+from service.collections.opening import open_database, open_store
+from service.settings import Settings
+from tests.lists import Remote, command, ids, refusal, titles
+from tests.postgres import GUARDED_USER, running_pgbouncer
+from tests.servers import SMALL_MODEL, eventually, running
+
+TABLES = "SELECT tablename FROM pg_tables WHERE tablename ~ '^phrasevec_(vectors|segment)_'"
+GRAPHS = "SELECT 1 FROM pg_indexes WHERE indexdef LIKE '%USING hnsw%'"
+
+
+@pytest.fixture(scope="module")
+def guarded(postgres):
+    """Turns a database's URL into that of a user with a password and no rights."""
+    postgres.run(f"CREATE ROLE {GUARDED_USER} LOGIN PASSWORD 'right'")
+    return lambda url, password="right": url.replace("postgres@", f"{GUARDED_USER}:{password}@")
+
+
+def connect(url, *, owner=True):
+    with closing(open_database(url, owner=owner)) as database, database.reading():
+        pass
+
+
+def lasting_fault(url):
+    with pytest.raises(StoreError) as refused:
+        connect(url)
+    assert not isinstance(refused.value, UnavailableError)
+    return str(refused.value)
+
+
+def test_a_wrong_password_stops_start_up(postgres, guarded):
+    finished = command("serve", database_url=guarded(postgres.url(), "hunter2"), model=SMALL_MODEL, port=0)
+    (line,) = finished.stderr.splitlines()
+    assert (finished.returncode, "password authentication failed" in line, "hunter2" in line) == (1, True, False)
+
+
+def test_other_faults_in_the_url_are_lasting(postgres, guarded):
+    assert "no password" in lasting_fault(guarded(postgres.url(), ""))
+    assert '"nowhere" does not exist' in lasting_fault(postgres.url("nowhere"))
+    assert '"nobody" does not exist' in lasting_fault(postgres.url().replace("postgres@", "nobody@"))
+    assert "SSL" in lasting_fault(f"{postgres.url()}?sslmode=require")
+    assert "sslmode" in lasting_fault(f"{postgres.url()}?sslmode=yes")
+    assert "connect_timeout" in lasting_fault(f"{postgres.url()}?connect_timeout=soon")
+
+
+def test_too_many_connections_is_a_passing_fault(postgres, guarded):
+    with pytest.raises(UnavailableError, match="too many connections"):
+        connect(guarded(postgres.new_database("CONNECTION LIMIT 0")))
+
+
+def test_each_thing_that_the_database_lacks_is_named(postgres, guarded):
+    assert "encoding is LATIN1" in lasting_fault(postgres.new_database("ENCODING LATIN1 TEMPLATE template0"))
+    url = postgres.new_database()
+    assert "CREATE EXTENSION vector" in lasting_fault(guarded(url))
+    postgres.run("CREATE SCHEMA extensions; CREATE EXTENSION vector SCHEMA extensions", url)
+    assert "pgvector is in the schema extensions" in lasting_fault(guarded(url))
+    postgres.run(f"GRANT USAGE ON SCHEMA extensions TO {GUARDED_USER}", url)
+    usable = guarded(url) + "?options=-csearch_path%3Dpublic,extensions"
+    assert "may not create tables" in lasting_fault(usable)
+    postgres.run(f"GRANT CREATE ON SCHEMA public TO {GUARDED_USER}", url)
+    connect(usable)
+    postgres.run("UPDATE phrasevec_schema SET version = 2", url)
+    assert "schema version 2" in lasting_fault(usable)
+
+
+def test_an_extension_that_exists_is_not_created(postgres):
+    url = postgres.new_database()
+    postgres.run(
+        "CREATE EXTENSION vector;"
+        "CREATE FUNCTION refuse() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'managed'; END $$;"
+        "CREATE EVENT TRIGGER managed ON ddl_command_start WHEN TAG IN ('CREATE EXTENSION') EXECUTE FUNCTION refuse()",
+        url,
+    )
+    connect(url)
+    assert postgres.run("SELECT version FROM phrasevec_schema", url) == [(1,)]
+
+
+def test_the_first_write_after_a_read_only_spell_succeeds(postgres):
+    url = postgres.new_database()
+    name = url.rpartition("/")[2]
+    with running(database_url=url, model=SMALL_MODEL) as server:
+        jobs = Remote(server).create(["red ship"])
+        postgres.run(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+        postgres.run(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'")
+        refusal(server.client.post(f"{jobs.path}/items", json={"items": [{"text": "cake"}]}), 503)
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(lambda _: ids(jobs.nearest("ship")), range(20))) == [["red ship"]] * 20
+        postgres.run(f"ALTER DATABASE {name} RESET default_transaction_read_only")
+        assert jobs.write(["cake"])["created"] == 1
+
+
+def test_nothing_leaks_to_a_poolers_other_clients(postgres):
+    state = "SELECT name, setting FROM pg_settings WHERE source = 'session' AND name <> 'application_name'"
+    with running_pgbouncer(postgres.new_database()) as url:
+        before = postgres.run(state, url)
+        with running(database_url=url, model=SMALL_MODEL, hnsw_min_items=100) as server:
+            jobs = Remote(server).create(titles(300)).indexed()
+            assert postgres.run(GRAPHS, url)
+            assert jobs.nearest(titles(300)[7])[0]["score"] == pytest.approx(1)
+            assert postgres.run(state, url) == before
+            assert (
+                postgres.run("SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()", url) == []
+            )
+
+
+def test_a_backup_in_progress_holds_up_nothing(postgres, models):
+    url = postgres.new_database()
+    settings = {"database_url": url, "hnsw_min_items": 100, "store_seconds": 10}
+    with psycopg.connect(url) as backup:
+        with running(model=SMALL_MODEL, **settings) as server:
+            doomed, kept = Remote(server).create(["cook"]), Remote(server, "kept").create(["cook"])
+            backup.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            locked = [table for (table,) in backup.execute(TABLES)]
+            backup.execute(f"LOCK phrasevec_items, phrasevec_collections, {', '.join(locked)} IN ACCESS SHARE MODE")
+            kept.write(titles(300))
+            assert server.client.delete(doomed.path).status_code == 204
+            eventually(lambda: postgres.run(GRAPHS, url) and server.metric("maintenance_failures_total"))
+            assert "Could not drop phrasevec_vectors_1" in server.log.read_text()
+            assert server.metric("maintenance_tasks") > 0
+            assert len(kept.nearest("cook")) == 10
+        with running(model=models["new"], **settings) as server:
+            assert ids(Remote(server, "kept").nearest("cook", k=1)) == ["cook"]
+            backup.rollback()
+            eventually(lambda: set(locked).isdisjoint(table for (table,) in postgres.run(TABLES, url)))
+
+
+def test_a_statement_timeout_does_not_stop_the_index(postgres):
+    url = postgres.new_database()
+    postgres.run(
+        "CREATE FUNCTION dawdle() RETURNS event_trigger LANGUAGE plpgsql AS"
+        " $$ BEGIN IF current_query() LIKE '%hnsw%' THEN PERFORM pg_sleep(1.2); END IF; END $$;"
+        "CREATE EVENT TRIGGER slow ON ddl_command_start EXECUTE FUNCTION dawdle();"
+        f"ALTER DATABASE {url.rpartition('/')[2]} SET statement_timeout = '1s'",
+        url,
+    )
+    with running(database_url=url, model=SMALL_MODEL, hnsw_min_items=20) as server:
+        Remote(server).create(titles(30))
+        eventually(lambda: postgres.run(GRAPHS, url))
+        assert server.metric("maintenance_failures_total") == 0
+
+
+def test_a_search_that_races_a_deletion_finds_no_collection(postgres, embedder, monkeypatch):
+    url, spaces_of, searcher = postgres.new_database(), spaces.spaces_of, threading.current_thread()
+
+    def delete_after_the_snapshot(session, collection):
+        found = spaces_of(session, collection)
+        if threading.current_thread() is searcher:
+            pool.submit(store.drop, collection).result()
+            eventually(lambda: not postgres.run(TABLES, url))
+        return found
+
+    with closing(open_store(Settings(database_url=url), embedder)) as store, ThreadPoolExecutor() as pool:
+        store.prepare()
+        jobs, _ = store.create("jobs", "add")
+        store.write(jobs, [{"id": "1", "text": "cook", "metadata": {}}], embedder.embed(["cook"]))
+        monkeypatch.setattr(spaces, "spaces_of", delete_after_the_snapshot)
+        with pytest.raises(NoSuchCollectionError):
+            next(store.search(jobs, ["cook"], embedder.embed(["cook"]), spaces.Search(1)))
