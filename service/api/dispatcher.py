@@ -59,13 +59,7 @@ class Dispatcher:
     async def _send(self, response: Response, send: Send) -> None:
         body = response.body
         await send({"type": "http.response.start", "status": response.status_code, "headers": response.raw_headers})
-        if len(body) <= _CHUNK_BYTES:
-            await send({"type": "http.response.body", "body": body})
-            return
         # Sent whole, a reply would sit in the socket's buffer uncounted for as long as its client likes.
-        async with asyncio.timeout(self._state.settings.body_seconds):
-            for start in range(0, len(body), _CHUNK_BYTES):
-                await send(
-                    {"type": "http.response.body", "body": body[start : start + _CHUNK_BYTES], "more_body": True}
-                )
-            await send({"type": "http.response.body", "body": b""})
+        for start in range(0, len(body) or 1, _CHUNK_BYTES):
+            end = start + _CHUNK_BYTES
+            await send({"type": "http.response.body", "body": body[start:end], "more_body": end < len(body)})

@@ -30,7 +30,6 @@ class Route:
     handler: Callable[..., Awaitable[Response]]
     reply: Any = None  # the schema of a successful reply
     _: KW_ONLY
-    head: bool = False  # whether it answers HEAD too
     documentation: Mapping[str, Any] = field(default_factory=dict)  # further arguments of FastAPI's `add_api_route`
 
     def __post_init__(self) -> None:
@@ -46,7 +45,7 @@ class Route:
 
     @cached_property
     def methods(self) -> tuple[str, ...]:
-        return (self.method, "HEAD") if self.head else (self.method,)
+        return ("GET", "HEAD") if self.method == "GET" else (self.method,)
 
     def parameters(self, in_path: Mapping[str, str], query_string: bytes) -> dict[str, Any]:
         if self._parameters is None:

@@ -4,7 +4,9 @@ import gc
 import socket
 import sys
 import threading
+from functools import partial
 from types import FrameType
+from typing import cast
 
 import uvicorn
 
@@ -26,13 +28,13 @@ class _Server(uvicorn.Server):
         config = uvicorn.Config(
             create_app(state, writer),
             lifespan="off",
-            http=HttpProtocol,
+            http=cast(type[HttpProtocol], partial(HttpProtocol, settings)),
             ws="none",
             access_log=False,
             log_config=None,
             proxy_headers=False,
             server_header=False,
-            timeout_keep_alive=75,  # longer than the usual load balancer's, so that it is the one to hang up
+            timeout_keep_alive=settings.idle_seconds,
             timeout_lame_duck=settings.drain_seconds,
             timeout_graceful_shutdown=settings.stop_seconds,
         )

@@ -57,6 +57,8 @@ def assert_kept(found, recorded, field="answer"):
         assert len(found) == len(recorded)
         now, then = (np.frombuffer(base64.b64decode(text, validate=True), "<f4") for text in (found, recorded))
         np.testing.assert_allclose(now, then, atol=TOLERANCE)
+    elif field == "allow" and recorded:
+        assert set(found.split(", ")) >= set(recorded.split(", "))  # a route may have gained methods
     elif isinstance(recorded, float):
         assert found == pytest.approx(recorded, abs=TOLERANCE), field
     else:

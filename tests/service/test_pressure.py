@@ -1,6 +1,5 @@
 import asyncio
 import signal
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
@@ -8,13 +7,13 @@ from http.client import HTTPConnection
 import numpy as np
 import orjson
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
 from phrasevec.cores import usable_cores
 from phrasevec.text.phrase import Arcs, Phrase
 from service.api.metrics import Metrics
 from service.api.scheduling.batcher import Batcher
-from tests.servers import running
+from tests.lists import refusal, titles
+from tests.servers import SMALL_MODEL, eventually, running
 
 LARGE = {"phrases": [f"large request marked {i} from many" for i in range(2048)], "encoding": "base64"}
 
@@ -23,19 +22,6 @@ LARGE = {"phrases": [f"large request marked {i} from many" for i in range(2048)]
 def small_server():
     with running(max_queued_tokens=1000, max_bytes_in_flight=4_000_000, threads=2) as started:
         yield started
-
-
-def metric(server, name, **labels):
-    families = text_string_to_metric_families(server.client.get("/metrics").text)
-    samples = (sample for family in families for sample in family.samples if sample.name == f"phrasevec_{name}")
-    return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def announce(server, length):
@@ -50,40 +36,62 @@ def test_an_idle_service_admits_more_than_its_queue_holds(small_server):
 
 
 def test_the_excess_gets_429_and_the_queue_empties(small_server):
-    words = metric(small_server, "words_total")
+    words = small_server.metric("words_total")
     with ThreadPoolExecutor(12) as pool:
         statuses = list(pool.map(lambda _: small_server.client.post("/compose", json=LARGE).status_code, range(12)))
     assert set(statuses) == {200, 429}
-    eventually(lambda: metric(small_server, "queued_tokens") == metric(small_server, "bytes_in_flight") == 0)
-    assert metric(small_server, "rejections_total") == statuses.count(429)
-    assert metric(small_server, "words_total") - words == statuses.count(200) * 2048 * 6
+    eventually(lambda: small_server.metric("queued_tokens") == small_server.metric("bytes_in_flight") == 0)
+    assert small_server.metric("rejections_total") == statuses.count(429)
+    assert small_server.metric("words_total") - words == statuses.count(200) * 2048 * 6
+
+
+@pytest.mark.parametrize("encoding", ["base64", "float"], ids=["the queue is full", "memory is full"])
+def test_a_burst_waits_its_turn_within_the_memory_limit(encoding):
+    body, limit = {"input": titles(2048), "encoding_format": encoding}, 1_500_000
+    with running(model=SMALL_MODEL, max_queued_tokens=12_000, max_bytes_in_flight=limit) as server:
+        with ThreadPoolExecutor(16) as pool:
+            replies = [pool.submit(server.client.post, "/v1/embeddings", json=body) for _ in range(16)]
+            waiting, held = [], []
+            while not all(reply.done() for reply in replies):
+                waiting.append(server.metric("waiting_requests"))
+                held.append(server.metric("bytes_in_flight"))
+        assert [reply.result().status_code for reply in replies] == [200] * 16
+        assert max(waiting) > 0
+        assert max(held) <= limit
+
+
+def test_a_turn_that_does_not_come_is_a_429():
+    with running(model=SMALL_MODEL, max_bytes_in_flight=100_000, wait_seconds=0.2) as server, announce(server, 99_000):
+        eventually(lambda: server.metric("bytes_in_flight"))
+        assert refusal(server.client.post("/compose", json=LARGE), 429)["code"] == "overloaded"
+        assert server.metric("waiting_requests") == 0
 
 
 def test_a_refusal_comes_before_the_body_is_sent(small_server):
     with announce(small_server, 3_000_000):
-        eventually(lambda: metric(small_server, "bytes_in_flight") == 3_000_000)
+        eventually(lambda: small_server.metric("bytes_in_flight") == 3_000_000)
         with announce(small_server, 3_000_000) as refused:
             reply = refused.getresponse()
             assert (reply.status, reply.headers["Retry-After"]) == (429, "1")
             assert orjson.loads(reply.read())["error"]["code"] == "overloaded"
         assert small_server.post("/compose", phrases=["small requests still pass"])["results"]
-    eventually(lambda: metric(small_server, "bytes_in_flight") == 0)
+    eventually(lambda: small_server.metric("bytes_in_flight") == 0)
 
 
 def test_work_for_a_client_that_has_gone_is_dropped(small_server):
     body = orjson.dumps({"phrases": ["deep " * 256] * 512, "composer": "dependency"})
-    words, gone = metric(small_server, "words_total"), metric(small_server, "requests_total", status="499")
+    words, gone = small_server.metric("words_total"), small_server.metric("requests_total", status="499")
     with announce(small_server, len(body)) as connection:
         connection.send(body)
-        eventually(lambda: metric(small_server, "words_total") > words)
-    eventually(lambda: metric(small_server, "requests_total", status="499") > gone)
-    assert metric(small_server, "words_total") - words < 256 * 512
+        eventually(lambda: small_server.metric("words_total") > words)
+    eventually(lambda: small_server.metric("requests_total", status="499") > gone)
+    assert small_server.metric("words_total") - words < 256 * 512
 
 
 def test_sigterm_fails_ready_and_finishes_what_was_accepted():
     body = orjson.dumps(LARGE)
     with running(drain_seconds=2) as server, announce(server, len(body)) as accepted:
-        eventually(lambda: metric(server, "bytes_in_flight") > 0)
+        eventually(lambda: server.metric("bytes_in_flight") > 0)
         server.process.send_signal(signal.SIGTERM)
         eventually(lambda: server.client.get("/ready").status_code == 503)
         accepted.send(body)

@@ -12,7 +12,7 @@ from service.api.errors import ApiError
 
 class Cors(CORSMiddleware):
     def __init__(self, app: ASGIApp, origins: Iterable[str]) -> None:
-        methods, exposed = ("GET", "POST", "PUT", "DELETE"), ("Retry-After", "X-Request-ID")
+        methods, exposed = ("GET", "HEAD", "POST", "PUT", "DELETE"), ("Retry-After", "X-Request-ID")
         super().__init__(app, list(origins), allow_methods=methods, allow_headers=["*"], expose_headers=exposed)
 
     def preflight_response(self, request_headers: Headers) -> Response:

@@ -9,6 +9,7 @@ from time import perf_counter
 from prometheus_client import Counter, Histogram
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from service.api.errors import CLIENT_GONE
 from service.api.logs import LogWriter, log
 from service.api.metrics import Metrics
 from service.api.requests.access import PROBES
@@ -46,7 +47,7 @@ class Observation:
         except Exception:
             log.exception("A reply could not be sent", extra={"request_id": request_id})
         finally:
-            self._record(scope, status, perf_counter() - started)
+            self._record(scope, CLIENT_GONE if scope.get("is_cut_off") else status, perf_counter() - started)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
         route, method = scope.get("route", "other"), scope["method"]

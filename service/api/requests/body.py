@@ -28,7 +28,7 @@ async def receive_body(scope: Scope, receive: Receive, reservation: Reservation,
     if declared or b"transfer-encoding" in headers:
         _check_headers(headers)
     _check_size(declared, limits)
-    reservation.admit(declared)
+    await reservation.admit(declared)
     if scope.get("has_arrived"):
         return await _read(receive, declared, reservation, limits)
     # A slow upload keeps its memory until it is due, but not its place in the queue.

@@ -52,20 +52,20 @@ class Context(Request):
         """`param` names an input's place in the request, such as `phrases[{}]`."""
         return await self.prepare("tokenise", lambda: self.reader.read(inputs, param))
 
-    def charge(self, extra_work: int = 0, reply_bytes: int = 0) -> None:
-        """Queue the tokens read so far and any other work, or raise a 429. Large work stops if its client goes."""
+    async def charge(self, extra_work: int = 0, *, reply_bytes: int = 0, working_bytes: int = 0) -> None:
+        """Wait for room for the tokens read so far and any other work, or raise a 429.
+
+        Large work stops if its client goes.
+        """
         work = self.reader.tokens + extra_work
-        self.reservation.charge(work)
-        self.hold_reply(reply_bytes)
+        self._count_reply(reply_bytes)
         if work > SMALL_WORK and not self._watcher:
             self._watcher = asyncio.create_task(self._cancel_when_gone(asyncio.current_task()))
+        await self.reservation.charge(work, reply_bytes + working_bytes)
 
     def hold_reply(self, size: int) -> None:
-        self._reply_bytes += size
-        if self._reply_bytes > self.limits.max_reply_bytes:
-            raise over_limit(
-                f"the reply would pass {self._reply_bytes:,} bytes", self.limits.max_reply_bytes, None, "ask for less"
-            )
+        """For a part of the reply whose size `charge` could not know."""
+        self._count_reply(size)
         self.reservation.hold(size)
 
     async def compose(self, batch: Batch, composer: str) -> Floats:
@@ -88,6 +88,13 @@ class Context(Request):
         self.reservation.release_work()
         if self._watcher:
             self._watcher.cancel()
+
+    def _count_reply(self, size: int) -> None:
+        self._reply_bytes += size
+        if self._reply_bytes > self.limits.max_reply_bytes:
+            raise over_limit(
+                f"the reply would pass {self._reply_bytes:,} bytes", self.limits.max_reply_bytes, None, "ask for less"
+            )
 
     async def _cancel_when_gone(self, handler: asyncio.Task[Any] | None) -> None:
         await self.receive()  # after the body, the only message is the disconnect

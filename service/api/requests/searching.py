@@ -31,7 +31,9 @@ class Work(NamedTuple):
     queries_at_once: int
 
 
-def charge_search(context: Context, queries: int, items: int, k: int, extra_tokens: int = 0) -> Work:
+async def charge_search(
+    context: Context, queries: int, items: int, k: int, *, extra_tokens: int = 0, working_bytes: int = 0
+) -> Work:
     limits = context.limits
     if k > limits.max_k:
         raise over_limit(f"{k:,} neighbours", limits.max_k, "k", "ask for fewer")
@@ -42,7 +44,7 @@ def charge_search(context: Context, queries: int, items: int, k: int, extra_toke
     if queries * items > limits.max_comparisons:
         raise over_limit(f"queries times items is {queries * items:,}", limits.max_comparisons, "queries")
     tokens = extra_tokens + queries * (items // _COMPARISONS_A_TOKEN + k // _NEIGHBORS_A_TOKEN)
-    context.charge(tokens)
+    await context.charge(tokens, working_bytes=working_bytes)
     return Work(tokens, max(1, min(queries_at_once(items), _NEIGHBORS_AT_ONCE // k)))
 
 

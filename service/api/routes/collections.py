@@ -71,7 +71,7 @@ async def list_items(
     """A page of items, in the order that they first came in."""
     after = _place_of(cursor)
     collection = await find_collection(context, name)
-    context.reservation.charge(limit)
+    await context.reservation.charge(limit)
 
     def page() -> bytes:
         items, last = context.service.store.page(collection, after, limit)
@@ -85,7 +85,7 @@ async def list_items(
 async def get_item(context: Context, name: CollectionName, id: ItemId) -> Response:
     """The item with this id."""
     collection = await find_collection(context, name)
-    context.reservation.charge(1)
+    await context.reservation.charge(1)
     found = await context.service.store_threads.run("small", lambda: context.service.store.get(collection, [id]))
     if not found:
         raise ApiError(404, "item_not_found", f"the collection {name} has no item {excerpt(id)}", param="id")
@@ -95,7 +95,7 @@ async def get_item(context: Context, name: CollectionName, id: ItemId) -> Respon
 async def get_items(context: Context, name: CollectionName, body: GetRequest) -> Response:
     """The items with these ids. An id that is not there is passed over."""
     collection = await find_collection(context, name)
-    context.reservation.charge(len(body.ids))
+    await context.reservation.charge(len(body.ids))
     written = await context.service.store_threads.run(
         "small" if len(body.ids) <= _PAGE_ITEMS else "large",
         lambda: orjson.dumps({"items": context.service.store.get(collection, body.ids)}),
@@ -110,8 +110,7 @@ async def write_items(context: Context, name: CollectionName, body: ItemsRequest
     collection = await find_collection(context, name)
     composer = composer_for(context, collection, body.composer)
     items, batch = await context.prepare("tokenise", lambda: _read_items(body.items, context))
-    context.charge()
-    context.reservation.hold(4 * context.embedder.dim * len(items))
+    await context.charge(working_bytes=4 * context.embedder.dim * len(items))
     vectors = await context.compose(batch, composer)
     context.reservation.release_work()
     replaced = await threads.run("write", lambda: store.write(collection, items, vectors))

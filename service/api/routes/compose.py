@@ -27,9 +27,8 @@ async def compose(context: Context, body: ComposeRequest) -> Response:
     batch = await context.read(body.phrases, "phrases[{}]")
     reply_bytes = len(batch) * vector_bytes(embedder.dim, body.encoding)
     if body.explain:
-        context.charge(_work_to_explain(context, batch), reply_bytes + _EXPLAINED_TOKEN_BYTES * len(batch.words))
-    else:
-        context.charge(reply_bytes=reply_bytes)
+        reply_bytes += _EXPLAINED_TOKEN_BYTES * len(batch.words)
+    await context.charge(_work_to_explain(context, batch) if body.explain else 0, reply_bytes=reply_bytes)
 
     parts = []
     for part in batch.slices(EXPLAINED_WORDS) if body.explain else batch.slices():

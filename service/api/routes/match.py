@@ -42,8 +42,9 @@ async def _in_candidates(context: Context, body: MatchRequest, inputs: Sequence[
     matcher, composer = context.service.matcher, context.embedder.choose(body.composer)
     queries = await context.read(body.queries, "queries[{}]")
     batch = await context.read(inputs, "candidates[{}]")
-    work, texts = _charge(context, queries, len(batch), body.k), [text_of(one) for one in inputs]
-    context.reservation.hold(4 * context.embedder.dim * len(batch) + _INDEX_BYTES_A_CHARACTER * sum(map(len, texts)))
+    texts = [text_of(one) for one in inputs]
+    index_bytes = 4 * context.embedder.dim * len(batch) + _INDEX_BYTES_A_CHARACTER * sum(map(len, texts))
+    work = await _charge(context, queries, len(batch), body.k, index_bytes)
     composed = await context.compose(batch, composer)
     reference = await context.prepare("search", lambda: Reference(Candidates(texts, composed)))
 
@@ -61,7 +62,7 @@ async def _in_collection(context: Context, body: MatchRequest, name: str) -> Res
     matcher, collection = context.service.matcher, await find_collection(context, name)
     composer = composer_for(context, collection, body.composer)
     queries = await context.read(body.queries, "queries[{}]")
-    _charge(context, queries, collection.size, body.k)
+    await _charge(context, queries, collection.size, body.k)
     search = Search(body.k, None, body.exclude_self, wanted_facets(body.filter or {}), body.group_by)
     texts, vectors = [text_of(query) for query in body.queries], await context.compose(queries, composer)
 
@@ -76,9 +77,10 @@ async def _in_collection(context: Context, body: MatchRequest, name: str) -> Res
     return await answer_from_store(context, queries, composer, "matches", described(), scorer=matcher.scorer.id)
 
 
-def _charge(context: Context, queries: Batch, items: int, k: int) -> Work:
+async def _charge(context: Context, queries: Batch, items: int, k: int, working_bytes: int = 0) -> Work:
     each = _TOKENS_A_QUERY + _TOKENS_A_MATCH * k
-    work = charge_search(context, len(queries), items, k, each * len(queries) + _TOKENS_A_WORD * len(queries.words))
+    tokens = each * len(queries) + _TOKENS_A_WORD * len(queries.words)
+    work = await charge_search(context, len(queries), items, k, extra_tokens=tokens, working_bytes=working_bytes)
     return work._replace(queries_at_once=max(1, _TOKENS_AT_ONCE // (each + _TOKENS_A_WORD * max(queries.lengths))))
 
 

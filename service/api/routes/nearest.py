@@ -35,7 +35,7 @@ async def nearest(context: Context, body: NearestRequest) -> Response:
 async def _in_lexicon(context: Context, body: NearestRequest) -> Response:
     lexicon, composer = context.service.lexicon, context.embedder.choose(body.composer)
     queries = await context.read(body.queries, "queries[{}]")
-    work = charge_search(context, len(queries), len(lexicon.texts), body.k)
+    work = await charge_search(context, len(queries), len(lexicon.texts), body.k)
     if not lexicon.is_composed(composer):
         await asyncio.to_thread(lexicon.index, composer)
 
@@ -50,8 +50,9 @@ async def _in_candidates(context: Context, body: NearestRequest, inputs: Sequenc
     composer = context.embedder.choose(body.composer)
     queries = await context.read(body.queries, "queries[{}]")
     batch = await context.read(inputs, "candidates[{}]")
-    work = charge_search(context, len(queries), len(batch), body.k)
-    context.reservation.hold(4 * context.embedder.dim * len(batch))
+    work = await charge_search(
+        context, len(queries), len(batch), body.k, working_bytes=4 * context.embedder.dim * len(batch)
+    )
     composed = await context.compose(batch, composer)
     candidates = await context.prepare("search", lambda: Candidates([text_of(item) for item in inputs], composed))
 
@@ -68,7 +69,7 @@ async def _in_collection(context: Context, body: NearestRequest, name: str) -> R
     collection = await find_collection(context, name)
     composer = composer_for(context, collection, body.composer)
     queries = await context.read(body.queries, "queries[{}]")
-    charge_search(context, len(queries), collection.size, body.k)
+    await charge_search(context, len(queries), collection.size, body.k)
     search = Search(body.k, body.min_score, body.exclude_self, wanted_facets(body.filter or {}), body.group_by)
     texts, vectors = [text_of(query) for query in body.queries], await context.compose(queries, composer)
     found = context.service.store.search(collection, texts, vectors, search, context.warn)

@@ -3,10 +3,12 @@
 import orjson
 from starlette.responses import Response
 
+from phrasevec.embedder import Embedder
+from phrasevec.errors import excerpt
 from service.api.errors import ApiError
 from service.api.requests.context import Context
 from service.api.requests.encoding import encode_vectors, json_response, list_items, vector_bytes
-from service.api.schemas.openai import EmbeddingsRequest, ListedModel, ModelList
+from service.api.schemas.openai import EmbeddingsRequest, ListedModel, ModelId, ModelList
 
 
 async def embeddings(context: Context, body: EmbeddingsRequest) -> Response:
@@ -17,7 +19,7 @@ async def embeddings(context: Context, body: EmbeddingsRequest) -> Response:
         raise ApiError(400, "unsupported_dimensions", message, param="dimensions")
     composer = embedder.choose(body.composer or (body.model if body.model in embedder.composers else None))
     batch = await context.read(body.input, "input[{}]")
-    context.charge(reply_bytes=len(batch) * vector_bytes(embedder.dim, encoding))
+    await context.charge(reply_bytes=len(batch) * vector_bytes(embedder.dim, encoding))
     parts = []
     for part in batch.slices():
         vectors = encode_vectors(await context.service.batcher.compose(batch[part], composer, normalize=True), encoding)
@@ -31,5 +33,16 @@ async def embeddings(context: Context, body: EmbeddingsRequest) -> Response:
 
 async def models(context: Context) -> Response:
     """The model, and each of its composers."""
-    names = dict.fromkeys([context.embedder.description.name, *context.embedder.composers])
-    return json_response(ModelList(data=[ListedModel(id=name) for name in names]).model_dump())
+    return json_response(ModelList(data=[ListedModel(id=name) for name in _names(context.embedder)]).model_dump())
+
+
+async def model(context: Context, id: ModelId) -> Response:
+    """One of those, or the model by the name and fingerprint that replies give."""
+    if id not in (names := _names(context.embedder)) and id != context.embedder.model_id:
+        message = f"there is no model {excerpt(id)}; choose from {', '.join(names)}"
+        raise ApiError(404, "model_not_found", message, param="model")
+    return json_response(ListedModel(id=id).model_dump())
+
+
+def _names(embedder: Embedder) -> list[str]:
+    return list(dict.fromkeys([embedder.description.name, *embedder.composers]))

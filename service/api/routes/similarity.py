@@ -23,7 +23,7 @@ async def similarity(context: Context, body: SimilarityRequest) -> Response:
 
     # The source's notes are repeated for every candidate.
     source = context.embedder.notes(left) if len(left) == 1 else []
-    context.charge(reply_bytes=(len(orjson.dumps(source)) + 20) * len(right))
+    await context.charge(reply_bytes=(len(orjson.dumps(source)) + 20) * len(right))
     vectors = await context.compose(Batch.concatenate([left, right]), composer)
 
     def notes() -> dict[str, list[object]]:

@@ -18,7 +18,7 @@ from service.api.schemas.collections import (
     StoredItem,
     WrittenReply,
 )
-from service.api.schemas.openai import EmbeddingsReply, ModelList
+from service.api.schemas.openai import EmbeddingsReply, ListedModel, ModelList
 from service.api.schemas.phrases import ComposeReply, MatchReply, NearestReply, SimilarityReply
 from service.api.schemas.status import Info, Status
 from service.settings import Settings
@@ -54,16 +54,17 @@ SECTIONS: dict[str, Sequence[Route]] = {
     "OpenAI": [
         Route("POST", "/v1/embeddings", openai.embeddings, EmbeddingsReply),
         Route("GET", "/v1/models", openai.models, ModelList),
+        Route("GET", "/v1/models/{id:path}", openai.model, ListedModel),
     ],
     "Status": [
-        Route("GET", "/health", status.health, Status, head=True),
-        Route("GET", "/ready", status.ready, Status, head=True),
+        Route("GET", "/health", status.health, Status),
+        Route("GET", "/ready", status.ready, Status),
         Route("GET", "/metrics", status.metrics, documentation=_TEXT),
         Route("GET", "/info", status.info, Info),
     ],
 }
 _PAGES = [
-    Route("GET", "/", pages.playground, head=True),
+    Route("GET", "/", pages.playground),
     Route("GET", "/docs", pages.reference),
     Route("GET", "/static/{name}", pages.static),
 ]
@@ -76,4 +77,4 @@ def all_routes(settings: Settings) -> list[Route]:
         return json_response(schema())
 
     documented = [route for routes in SECTIONS.values() for route in routes]
-    return [*documented, *_PAGES, Route("GET", "/openapi.json", openapi, head=True)]
+    return [*documented, *_PAGES, Route("GET", "/openapi.json", openapi)]

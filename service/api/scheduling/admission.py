@@ -1,8 +1,14 @@
-"""The bound on the queue: how much work, and how many bytes, the service has taken on.
+"""How much work, and how many bytes, the service takes on, and the line of requests that wait for their share.
 
 Work is counted in tokens. Small and large requests each have the whole budget, so that neither kind
 can shut the other out. An idle service admits any request.
 """
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
 
 from service.api.errors import ApiError
 from service.api.metrics import Metrics
@@ -11,6 +17,12 @@ from service.settings import Limits
 SMALL_WORK = 128
 _REQUEST_WORK = 16  # what a request costs before it has any tokens
 _BYTES_A_TOKEN = 7
+_LINE_BUDGETS = 16  # the line holds this many times the budget: by default, about ten seconds of work
+
+
+class _Waiter(NamedTuple):
+    take: Callable[[], str | None]  # takes the request's share, or else names what is full
+    turn: asyncio.Future[None]
 
 
 class Capacity:
@@ -20,21 +32,45 @@ class Capacity:
         self.limits = limits
         self.work = [0, 0]  # of small requests, of large ones
         self.bytes = 0
+        self.line: deque[_Waiter] = deque()
+        self._waiting_work = 0
         self._metrics = metrics
         metrics.queued_tokens.set_function(lambda: sum(self.work))
         metrics.bytes_in_flight.set_function(lambda: self.bytes)
+        metrics.waiting_requests.set_function(lambda: len(self.line))
 
     def refusal(self, reason: str) -> ApiError:
         self._metrics.rejections.labels(reason).inc()
         message = f"the service is busy: its {reason} is full; try again in a second"
         return ApiError(429, "overloaded", message, headers={"Retry-After": "1"})
 
+    async def wait(self, take: Callable[[], str | None], work: int, reason: str, *, first: bool) -> None:
+        """Until `take` has succeeded. Raises a 429 at once if the line is too long, or later if it is too slow."""
+        if self._waiting_work + work > _LINE_BUDGETS * self.limits.max_queued_tokens:
+            raise self.refusal(reason)
+        waiter = _Waiter(take, asyncio.get_running_loop().create_future())
+        (self.line.appendleft if first else self.line.append)(waiter)
+        self._waiting_work += work
+        try:
+            self.advance()
+            await asyncio.wait([waiter.turn], timeout=self.limits.wait_seconds)
+        finally:
+            self._waiting_work -= work
+            with suppress(ValueError):
+                self.line.remove(waiter)
+        if not waiter.turn.done():
+            raise self.refusal(reason)
+
+    def advance(self) -> None:
+        while self.line and not self.line[0].take():
+            self.line.popleft().turn.set_result(None)
+
 
 class Reservation:
     """One request's share of the capacity, from before its body is read until its reply is sent.
 
-    `admit`, `charge` and `hold` raise a 429 if there is no room. Whoever made the reservation must `release` it,
-    which is safe to repeat. Only the event loop may touch it.
+    Where there is no room, `admit` and `charge` wait if the request is large. Otherwise they raise a 429, as `hold`
+    does. Whoever made the reservation must `release` it, which is safe to repeat. Only the event loop may touch it.
     """
 
     def __init__(self, capacity: Capacity) -> None:
@@ -42,36 +78,55 @@ class Reservation:
         self._work = 0
         self._bytes = 0
 
-    def admit(self, body_bytes: int) -> None:
-        """Guess the work from the body's length, so that a refusal need not read it."""
-        self._take_work(_REQUEST_WORK + body_bytes // _BYTES_A_TOKEN, self._capacity.limits.max_queued_tokens)
-        self.hold(body_bytes)
+    async def admit(self, body_bytes: int) -> None:
+        """Guess the work from the body's length, so that a request waits, or is refused, with its body unread."""
+        guess = min(body_bytes // _BYTES_A_TOKEN, self._capacity.limits.max_request_tokens)
+        await self._reserve(_REQUEST_WORK + guess, body_bytes, is_read=False)
 
-    def charge(self, work: int) -> None:
-        """Replace the guess. Having been read, a request is refused only if the guesses were far out."""
-        self._take_work(_REQUEST_WORK + work, 2 * self._capacity.limits.max_queued_tokens)
+    async def charge(self, work: int, size: int = 0) -> None:
+        """Replace the guess, and hold `size` more bytes. A request that has been read goes before those that wait."""
+        await self._reserve(_REQUEST_WORK + work, size, is_read=True)
 
     def hold(self, size: int) -> None:
         """Count `size` more bytes of memory until the release."""
-        capacity = self._capacity
-        if capacity.bytes + size > capacity.limits.max_bytes_in_flight and capacity.bytes > self._bytes:
-            raise capacity.refusal("memory")
-        capacity.bytes += size
-        self._bytes += size
+        if not self._has_memory(size):
+            raise self._capacity.refusal("memory")
+        self._set(self._work, self._bytes + size)
 
     def release_work(self) -> None:
         """Give up the place in the queue, and keep the memory."""
-        self._capacity.work[self._work > SMALL_WORK] -= self._work
-        self._work = 0
+        self._set(0, self._bytes)
+        self._capacity.advance()
 
     def release(self) -> None:
-        self.release_work()
-        self._capacity.bytes -= self._bytes
-        self._bytes = 0
+        self._set(0, 0)
+        self._capacity.advance()
 
-    def _take_work(self, work: int, budget: int) -> None:
-        self.release_work()
-        if self._capacity.work[work > SMALL_WORK] >= budget:
-            raise self._capacity.refusal("queue")
-        self._capacity.work[work > SMALL_WORK] += work
-        self._work = work
+    async def _reserve(self, work: int, size: int, *, is_read: bool) -> None:
+        capacity, is_large = self._capacity, work > SMALL_WORK
+        budget = capacity.limits.max_queued_tokens * (2 if is_read else 1)  # the guesses may have been low
+
+        def take() -> str | None:
+            if capacity.work[is_large] >= budget:
+                return "queue"
+            if not self._has_memory(size):
+                return "memory"
+            self._set(work, self._bytes + size)
+            return None
+
+        self._set(0, self._bytes)
+        if full := "queue" if is_large and capacity.line and not is_read else take():
+            if not is_large:
+                raise capacity.refusal(full)
+            await capacity.wait(take, work, full, first=is_read)
+
+    def _has_memory(self, size: int) -> bool:
+        capacity = self._capacity
+        return capacity.bytes + size <= capacity.limits.max_bytes_in_flight or capacity.bytes == self._bytes
+
+    def _set(self, work: int, size: int) -> None:
+        capacity = self._capacity
+        capacity.work[self._work > SMALL_WORK] -= self._work
+        capacity.work[work > SMALL_WORK] += work
+        capacity.bytes += size - self._bytes
+        self._work, self._bytes = work, size

@@ -1,11 +1,14 @@
 """The requests and replies of the routes that OpenAI's clients call."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
+from fastapi import Path
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from service.api.errors import ApiError
 from service.api.schemas.base import ComposerName, Strict, example
+
+ModelId: TypeAlias = Annotated[str, Path(openapi_examples={"add": {"value": "add"}})]
 
 
 def _texts(given: Any) -> Any:

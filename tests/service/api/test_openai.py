@@ -36,6 +36,14 @@ def test_a_listed_model_selects_its_composer(server, client):
         assert reply.model == info["model"]
 
 
+def test_a_model_can_be_retrieved(server, client):
+    listed, served = list(client.models.list()), server.client.get("/info").json()["model"]
+    assert [client.models.retrieve(model.id) for model in listed] == listed
+    assert client.models.retrieve(served).id == served
+    with pytest.raises(openai.NotFoundError, match="choose from"):
+        client.models.retrieve("someone/else")
+
+
 @pytest.mark.parametrize("tokens", [[1, 2], [[1, 2], [3]]])
 def test_token_ids_are_refused_with_the_remedy(client, tokens):
     with pytest.raises(openai.BadRequestError, match="check_embedding_ctx_length=False"):

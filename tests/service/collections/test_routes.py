@@ -71,7 +71,7 @@ def test_collections_share_neither_names_nor_ids(service):
 def test_a_wrong_method_names_all_the_right_ones(service):
     reply = service.client.patch("/collections/any")
     assert refusal(reply, 405)["message"].endswith(reply.headers["allow"])
-    assert reply.headers["allow"] == "DELETE, GET, PUT"
+    assert reply.headers["allow"] == "DELETE, GET, HEAD, PUT"
 
 
 def test_a_collection_keeps_its_composer(service):
