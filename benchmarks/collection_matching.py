@@ -35,6 +35,7 @@ SEARCHES: dict[str, dict[str, Any]] = {
     "group_by, two groups": {"group_by": "even"},
     "exclude_self": {"exclude_self": True},
 }
+_IS_GRAPH = "pg_get_indexdef(indexrelid) ~ 'hnsw'"
 
 
 class Store(NamedTuple):
@@ -68,7 +69,7 @@ def main(
 
         header = ["List", "Queries", *(f"{name} right" for name in stores), "Same best item"]
         print_table(header, [agreement(stores, *one) for one in asked.items()], f"/match among {len(rows):,} items")
-        [[scans]] = postgres.run("SELECT sum(idx_scan) FROM pg_stat_user_indexes WHERE indexrelname ~ 'hnsw'", url)
+        [[scans]] = postgres.run(f"SELECT sum(idx_scan) FROM pg_stat_user_indexes WHERE {_IS_GRAPH}", url)
         print(f"PostgreSQL has counted {scans or 0:,} scans of an HNSW index.\n")
 
         others = [row["text"] for row in sample([row for some in asked.values() for row in some], TIMED_QUERIES)]
@@ -92,7 +93,6 @@ def sample(rows: Sequence[T], most: int) -> list[T]:
 
 
 def load(store: Store, name: str, rows: Sequence[tuple[str, str, str]]) -> None:
-    store.server.client.timeout = 600  # one of the writes builds the index
     collection = Remote(store.server, name).create()
     items = (
         {"id": f"{i:07}", "text": text, "metadata": {"key": f"{of} {key}", "even": i % 2 == 0, "block": i // MOST_K}}
@@ -100,6 +100,7 @@ def load(store: Store, name: str, rows: Sequence[tuple[str, str, str]]) -> None:
     )
     for some in chunks(items, 2500):
         collection.write(some)
+    collection.indexed()
 
 
 def agreement(stores: dict[str, Store], name: str, queries: Sequence[dict[str, str]]) -> list[str]:

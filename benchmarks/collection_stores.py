@@ -48,7 +48,13 @@ def main(
         texts = [text for text in real_phrases(corpus, items + QUERIES) if text not in asked]
     if Part.LOAD in parts:
         with serving(variables=variables) as server, connect(server.port) as client:
+            started = time.perf_counter()
             print(f"load of {len(texts):,}: {load(client, texts):.1f} s; peak {server.megabytes('VmHWM'):,} MB")
+            asked_at = time.perf_counter()
+            search(client, queries[:1], {})
+            print(f"a search straight after it: {1000 * (time.perf_counter() - asked_at):.0f} ms")
+            wait_until_indexed(client)
+            print(f"from the start of the load until all is indexed: {time.perf_counter() - started:.1f} s")
     if Part.SEARCH in parts or Part.RECALL in parts:
         with serving(variables=variables) as server, connect(server.port) as client:
             count = client.get("/collections/benchmark").json()["count"]
@@ -79,6 +85,11 @@ def load(client: httpx.Client, texts: list[str]) -> float:
         items = [{"id": str(i), "text": text, "metadata": metadata_of(i, text)} for i, text in some]
         client.post("/collections/benchmark/items", json={"items": items}).raise_for_status()
     return time.perf_counter() - started
+
+
+def wait_until_indexed(client: httpx.Client) -> None:
+    while "phrasevec_maintenance_tasks 0.0" not in client.get("/metrics").text:
+        time.sleep(0.2)
 
 
 def search(client: httpx.Client, queries: list[str], options: dict[str, Any]) -> list[list[dict[str, Any]]]:

@@ -60,7 +60,10 @@ def main(
     if Part.PRESSURE in parts:
         with serving() as server:
             show({"at start": {"seconds to ready": round(server.start_seconds, 1), "MB": server.megabytes()}})
-            show(pressure.overload(server, phrases) | pressure.stalls(server, phrases))
+            show(pressure.openai_burst(server, phrases))
+            for clients in (64, 256):
+                show(pressure.overload(server, phrases, clients))
+            show(pressure.stalls(server, phrases))
         show(pressure.shutdown(phrases))
     if Part.WORST in parts:
         show(worst_requests(phrases))

@@ -5,6 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import cycle
 
@@ -52,25 +53,44 @@ def milliseconds(outcomes: Outcomes, percentile: float, status: int = 200) -> fl
     return round(1000 * float(np.percentile([took for its, took in outcomes if its == status], percentile)), 1)
 
 
-def overload(server: Server, phrases: Sequence[str]) -> Figures:
+def overload(server: Server, phrases: Sequence[str], count: int) -> Figures:
     with (
-        clients(server, 64, "/compose", bodies(phrases, 2048), pause=0.3) as large,
+        clients(server, count, "/compose", bodies(phrases, 2048), pause=0.3) as large,
         clients(server, 1, "/health", [None], pause=0.01) as health,
     ):
         time.sleep(_SECONDS)
     statuses = Counter(status for status, _ in large)
+    refused = statuses.pop(429, 0)
     return {
-        "64 clients sending 2,048 phrases": {
+        f"{count} clients sending 2,048 phrases": {
             "answered": statuses.pop(200),
-            "refused with 429": statuses.pop(429),
+            "refused with 429": refused,
             "anything else": statuses.total(),
             "answered, p99 ms": milliseconds(large, 99),
-            "refused, median ms": milliseconds(large, 50, 429),
+            "refused, median ms": refused and milliseconds(large, 50, 429),
             "/health, p90 ms": milliseconds(health, 90),
             "/health, slowest ms": milliseconds(health, 100),
             "peak MB": server.megabytes("VmHWM"),
         }
     }
+
+
+def openai_burst(server: Server, phrases: Sequence[str]) -> Figures:
+    """Threads of the official client, with no retries."""
+    from openai import OpenAI, RateLimitError
+
+    def is_answered(call: int) -> bool:
+        try:
+            return bool(client.embeddings.create(model="any", input=list(phrases[call * 2048 :][:2048])).data)
+        except RateLimitError:
+            return False
+
+    started = time.perf_counter()
+    client = OpenAI(base_url=f"http://127.0.0.1:{server.port}/v1", api_key="unused", max_retries=0)
+    with client, ThreadPoolExecutor(16) as pool:
+        answered = list(pool.map(is_answered, range(64)))
+    figures = {"calls": len(answered), "answered": sum(answered), "seconds": round(time.perf_counter() - started, 1)}
+    return {"16 threads of the openai client, 2,048 phrases a call": figures}
 
 
 def stalls(server: Server, phrases: Sequence[str]) -> Figures:
