@@ -1,4 +1,4 @@
-"""Every `console` example in the manual prints what the manual shows: `make check-manual`."""
+"""Every `console` example in the manual prints what the manual shows, and its links work: `make check-manual`."""
 
 import os
 import pty
@@ -14,7 +14,8 @@ import pytest
 from tests.servers import environment, running
 
 ROOT = Path(__file__).parents[1]
-PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if "```console" in page.read_text()]
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("models/*/README.md"))]
+PAGES = [page for page in MANUAL if "```console" in page.read_text()]
 EXAMPLE = re.compile(r"^\$ (?P<command>(?:.*\\\n)*.*)\n(?P<output>(?:(?!\$ |```).*\n)*)", re.MULTILINE)
 DECIMAL = re.compile(r"-?\d+\.\d+")
 
@@ -56,3 +57,16 @@ def test_each_command_prints_what_is_shown(page, tmp_path):
             expected_words, expected_numbers = words_and_numbers(example["output"])
             assert words == expected_words, example["command"]
             assert numbers == pytest.approx(expected_numbers, abs=1e-4), example["command"]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: str(page.relative_to(ROOT)))
+def test_each_link_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"

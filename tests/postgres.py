@@ -55,6 +55,11 @@ class PostgresServer:
             cursor = connection.execute(statement)
             return cursor.fetchall() if cursor.description else []
 
+    def graphs(self, url):
+        """The names of the HNSW indexes."""
+        statement = "SELECT relname FROM pg_class JOIN pg_am ON pg_am.oid = relam WHERE amname = 'hnsw'"
+        return {name for (name,) in self.run(statement, url)}
+
     def log(self):
         return (self._folder / "log").read_text()
 

@@ -58,8 +58,8 @@ def main(
             with threadpool_limits(1):
                 show(run(Embedder.load(), phrases))
     if Part.PRESSURE in parts:
+        show(pressure.start_up())
         with serving() as server:
-            show({"at start": {"seconds to ready": round(server.start_seconds, 1), "MB": server.megabytes()}})
             show(pressure.openai_burst(server, phrases))
             for clients in (64, 256):
                 show(pressure.overload(server, phrases, clients))

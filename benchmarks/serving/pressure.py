@@ -53,6 +53,15 @@ def milliseconds(outcomes: Outcomes, percentile: float, status: int = 200) -> fl
     return round(1000 * float(np.percentile([took for its, took in outcomes if its == status], percentile)), 1)
 
 
+def start_up() -> Figures:
+    starts = []
+    for _ in range(5):
+        with serving() as server:
+            starts.append((server.start_seconds, server.megabytes()))
+    seconds, megabytes = np.median(starts, axis=0).tolist()
+    return {"at start, median of 5": {"seconds to ready": round(seconds, 1), "MB": round(megabytes)}}
+
+
 def overload(server: Server, phrases: Sequence[str], count: int) -> Figures:
     with (
         clients(server, count, "/compose", bodies(phrases, 2048), pause=0.3) as large,

@@ -63,3 +63,5 @@ class Dispatcher:
         for start in range(0, len(body) or 1, _CHUNK_BYTES):
             end = start + _CHUNK_BYTES
             await send({"type": "http.response.body", "body": body[start:end], "more_body": end < len(body)})
+            if end < len(body):
+                await asyncio.sleep(0)  # a write that failed closes the connection only on the loop's next turn

@@ -63,6 +63,7 @@ def serve(settings: Settings) -> None:
         state.store.prepare()  # before the port opens, so that no traffic waits for it
     except UnavailableError as error:
         log.warning("Starting without collections, until the database answers: %s", error)
+    state.store.start_maintenance()
     server = _Server(state, writer)
     gc.freeze()  # or each full collection would walk the whole vocabulary
     with _listen(settings.host, settings.port) as listener:

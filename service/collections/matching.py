@@ -36,7 +36,7 @@ class StoredList:
         self._allowed = [None if some.all() else some for some in allowed]
         self._groups = [None if search.group_by is None else part.groups(search.group_by) for part in texts.parts]
         # The store counts a text's copies, where the short list counts the text once.
-        copies = min(_MOST_COPIES, -(-self._size // max(1, self.frequencies.size)))
+        copies = min(_MOST_COPIES, -(-self._size // max(1, self.frequencies.size))) or 1
         self._depth = max(BY_MEANING, search.k + search.exclude_self)
         self._by_meaning = finder(Search(copies * self._depth, facets=search.facets))
         self._by_group = None if search.group_by is None else finder(search)

@@ -56,7 +56,6 @@ class Store(Generic[S]):
 
     def prepare(self) -> None:
         """Make every collection ready to search with this model, and drop the vectors that no service uses."""
-        self._vectors.start()
         for collection in self.collections():
             if (composer := self.composer_of(collection)) != collection.composer:
                 message = "Collection %s uses the composer %s, because this model has no %s"
@@ -160,6 +159,9 @@ class Store(Generic[S]):
                 items = iter(stored.items([match.row for matches in found for match in matches]))
                 for matches in found:
                     yield [(match, item) for match, item in zip(matches, items, strict=False) if item is not DAMAGED]
+
+    def start_maintenance(self) -> None:
+        self._vectors.start()
 
     def maintenance_status(self) -> MaintenanceStatus:
         return self._vectors.status()

@@ -155,7 +155,9 @@ print(model.encode(slowly(), progress=True).shape, model.nearest("chef", ["tax",
     assert sorted(path.name for path in tmp_path.iterdir()) == ["service.py", "training.py"]
 
 
-@pytest.mark.parametrize(("name", "least"), [("python.md", 6), ("reading.md", 2), ("papers.md", 4)])
+@pytest.mark.parametrize(
+    ("name", "least"), [("python.md", 6), ("reading.md", 2), ("papers.md", 4), ("architecture.md", 2)]
+)
 def test_the_examples_in_the_manual_give_the_output_shown(name, least):
     page = (Path(__file__).parents[2] / "docs" / name).read_text(encoding="utf-8")
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", page, re.DOTALL))

@@ -117,17 +117,17 @@ def released_program(release, tmp_path):
 def test_a_released_replica_and_a_new_one_share_a_database(release, released_program, postgres):
     url, texts = postgres.new_database(), titles(400)
     settings = {"model": release.model, "database_url": url, "hnsw_min_items": 100}
-    indexes = "SELECT indexname FROM pg_indexes WHERE indexdef LIKE '%USING hnsw%'"
     with running(program=released_program, **settings) as old:
         through_old = Remote(old).create(texts[:200])
-        released_indexes = set(postgres.run(indexes, url))
+        released_indexes = postgres.graphs(url)
+        assert released_indexes
         with running(**settings) as new:
             through_new = Remote(new, through_old.name)
-            eventually(lambda: (now := set(postgres.run(indexes, url))) and now.isdisjoint(released_indexes))
+            eventually(lambda: (now := postgres.graphs(url)) and now.isdisjoint(released_indexes))
             through_old.write(texts[200:300])
             through_new.write(texts[300:])
             assert (through_old.delete(texts[0], texts[300]), through_new.delete(texts[1], texts[200])) == (2, 2)
             assert len(through_old.check_scores("red ship")) == len(through_new.check_scores("red ship")) == 396
             assert old.client.delete(through_old.path).status_code == 204
             Remote(new).create(["red ship"])
-            eventually(lambda: not postgres.run(indexes, url))
+            eventually(lambda: not postgres.graphs(url))

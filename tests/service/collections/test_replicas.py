@@ -51,7 +51,7 @@ def test_a_killed_replica_loses_no_acknowledged_write(old, url, models, postgres
     assert set(acknowledged) <= set(stored)
     assert len(stored) % 20 == 0
     assert here.write(["head chef"]) == {"created": 1, "replaced": 0}
-    eventually(lambda: postgres.run("SELECT indexname FROM pg_indexes WHERE indexdef LIKE '%USING hnsw%'", url))
+    eventually(lambda: postgres.graphs(url))
 
 
 def test_a_rolling_upgrade_never_mixes_models(old, url, models, postgres):

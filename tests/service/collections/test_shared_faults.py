@@ -16,7 +16,6 @@ from tests.postgres import GUARDED_USER, running_pgbouncer
 from tests.servers import SMALL_MODEL, eventually, running
 
 TABLES = "SELECT tablename FROM pg_tables WHERE tablename ~ '^phrasevec_(vectors|segment)_'"
-GRAPHS = "SELECT 1 FROM pg_indexes WHERE indexdef LIKE '%USING hnsw%'"
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +104,7 @@ def test_nothing_leaks_to_a_poolers_other_clients(postgres):
         before = postgres.run(state, url)
         with running(database_url=url, model=SMALL_MODEL, hnsw_min_items=100) as server:
             jobs = Remote(server).create(titles(300)).indexed()
-            assert postgres.run(GRAPHS, url)
+            assert postgres.graphs(url)
             assert jobs.nearest(titles(300)[7])[0]["score"] == pytest.approx(1)
             assert postgres.run(state, url) == before
             assert (
@@ -124,7 +123,7 @@ def test_a_backup_in_progress_holds_up_nothing(postgres, models):
             backup.execute(f"LOCK phrasevec_items, phrasevec_collections, {', '.join(locked)} IN ACCESS SHARE MODE")
             kept.write(titles(300))
             assert server.client.delete(doomed.path).status_code == 204
-            eventually(lambda: postgres.run(GRAPHS, url) and server.metric("maintenance_failures_total"))
+            eventually(lambda: postgres.graphs(url) and server.metric("maintenance_failures_total"))
             assert "Could not drop phrasevec_vectors_1" in server.log.read_text()
             assert server.metric("maintenance_tasks") > 0
             assert len(kept.nearest("cook")) == 10
@@ -145,7 +144,7 @@ def test_a_statement_timeout_does_not_stop_the_index(postgres):
     )
     with running(database_url=url, model=SMALL_MODEL, hnsw_min_items=20) as server:
         Remote(server).create(titles(30))
-        eventually(lambda: postgres.run(GRAPHS, url))
+        eventually(lambda: postgres.graphs(url))
         assert server.metric("maintenance_failures_total") == 0
 
 
@@ -160,7 +159,7 @@ def test_a_search_that_races_a_deletion_finds_no_collection(postgres, embedder, 
         return found
 
     with closing(open_store(Settings(database_url=url), embedder)) as store, ThreadPoolExecutor() as pool:
-        store.prepare()
+        store.start_maintenance()
         jobs, _ = store.create("jobs", "add")
         store.write(jobs, [{"id": "1", "text": "cook", "metadata": {}}], embedder.embed(["cook"]))
         monkeypatch.setattr(spaces, "spaces_of", delete_after_the_snapshot)

@@ -107,8 +107,10 @@ def test_every_example_in_the_reference_runs_from_top_to_bottom(visit, locked):
         operation.locator(".opblock-summary-control").click()
         operation.get_by_role("button", name="Execute").click()
         expect(operation.locator(".live-responses-table tbody .response-col_status")).to_have_text(re.compile("^20"))
+        operation.locator(".opblock-summary-control").click()  # left open, each would slow the page further
 
     compose = operations.first
+    compose.locator(".opblock-summary-control").click()
     compose.locator("textarea").fill(json.dumps({"phrases": ["it's $HOME"], "explain": True}))
     compose.get_by_role("button", name="Execute").click()
     expect(curl := compose.locator(".curl")).to_contain_text("$HOME")
