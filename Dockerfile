@@ -1,4 +1,4 @@
-# Any image with Python 3.11 or later, and its venv module, will do.
+# Another image needs Python 3.11 or later with its venv module, glibc and libstdc++. onnxruntime has no build for Alpine.
 ARG BASE_IMAGE=python:3.11-slim
 
 FROM ${BASE_IMAGE} AS build

@@ -4,23 +4,37 @@ PIN = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-
 # kubernetes-validate only warns of a kind or an apiVersion that does not exist.
 ONLY_INFO = awk '{ print } !/^INFO/ { failed = 1 } END { exit failed || !NR }'
 
-.PHONY: run test lint check-manual check-deploy requirements clean
+.PHONY: run test lint check-page check-manual check-lowest check-image check-deploy requirements clean
 
 # make run ARGS="--port 9000"
 run: .venv/installed
 	exec .venv/bin/phrasevec serve $(ARGS)
 
 # make test ARGS="-k nearest"
+# Tests start hundreds of processes, so the source is compiled first. They often wait, so there are more workers than cores.
 test: .venv-dev/installed
-	.venv-dev/bin/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	.venv-dev/bin/python -m compileall -q phrasevec service training
+	.venv-dev/bin/pytest --numprocesses 3 --dist loadfile --ignore tests/service/page $(ARGS)
 
 lint: .venv-dev/installed
 	.venv-dev/bin/ruff format --check
 	.venv-dev/bin/ruff check
 	.venv-dev/bin/mypy
 
+# The tests that drive Chromium and Firefox.
+check-page: .venv-dev/installed
+	.venv-dev/bin/pytest --numprocesses 2 --dist loadfile tests/service/page $(ARGS)
+
 check-manual: .venv-dev/installed
 	.venv-dev/bin/pytest tests/manual.py
+
+# With the lowest version of each dependency that pyproject.toml allows.
+check-lowest: .venv-lowest/installed
+	.venv-lowest/bin/pytest --noconftest --override-ini filterwarnings= tests/smoke.py
+
+# Needs buildah, and root. make check-image BASE_IMAGE=... builds on another base.
+check-image: .venv-dev/installed
+	.venv-dev/bin/pytest tests/image.py
 
 # Needs docker-compose, kubectl and promtool, but no Docker engine and no cluster.
 check-deploy: .venv-deploy/installed
@@ -37,13 +51,18 @@ requirements:
 	$(PIN) $(ARGS) --group deploy -o requirements/deploy.txt
 
 clean:
-	rm -rf .venv .venv-dev .venv-deploy
+	rm -rf .venv .venv-dev .venv-lowest .venv-deploy
 
 .venv/installed: pyproject.toml requirements/service.txt
 	$(call install,--constraint requirements/service.txt --editable .)
 
 .venv-dev/installed: pyproject.toml requirements/dev.txt
 	$(call install,--constraint requirements/dev.txt --editable '.[dev]')
+
+.venv-lowest/installed: pyproject.toml
+	$(call install,pytest uv)
+	$(@D)/bin/uv pip install --quiet --python $(@D) --resolution lowest-direct --only-binary :all: \
+		--requirement pyproject.toml --extra parquet --extra postgres --extra train --editable . || (rm $@; exit 1)
 
 .venv-deploy/installed: requirements/deploy.txt
 	$(call install,--requirement requirements/deploy.txt)

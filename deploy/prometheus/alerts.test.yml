@@ -119,3 +119,16 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: Replicas serve different models, whose vectors cannot be compared. Finish or undo the rollout.
+
+  - name: maintenance fails during a short backup, and later for good
+    interval: 5m
+    input_series:
+      - series: phrasevec_maintenance_failures_total{instance="a"}
+        values: 0+1x12 12x23 13+1x35
+    alert_rule_test:
+      - { eval_time: 150m, alertname: PhrasevecMaintenanceFailing }
+      - eval_time: 330m
+        alertname: PhrasevecMaintenanceFailing
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations: { summary: a cannot index or drop its tables in PostgreSQL. Its log says why. }

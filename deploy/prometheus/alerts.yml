@@ -61,3 +61,12 @@ groups:
           severity: warning
         annotations:
           summary: Replicas serve different models, whose vectors cannot be compared. Finish or undo the rollout.
+
+      # A backup can hold up a task for as long as it runs, so this waits.
+      - alert: PhrasevecMaintenanceFailing
+        expr: increase(phrasevec_maintenance_failures_total[15m]) > 0
+        for: 2h
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} cannot index or drop its tables in PostgreSQL. Its log says why."

@@ -90,7 +90,7 @@ def test_work_for_a_client_that_has_gone_is_dropped(small_server):
 
 def test_sigterm_fails_ready_and_finishes_what_was_accepted():
     body = orjson.dumps(LARGE)
-    with running(drain_seconds=2) as server, announce(server, len(body)) as accepted:
+    with running(drain_seconds=2, model=SMALL_MODEL) as server, announce(server, len(body)) as accepted:
         eventually(lambda: server.metric("bytes_in_flight") > 0)
         server.process.send_signal(signal.SIGTERM)
         eventually(lambda: server.client.get("/ready").status_code == 503)

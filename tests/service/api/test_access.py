@@ -8,7 +8,7 @@ import pytest
 from phrasevec.errors import UserError
 from service.settings import read_settings
 from tests.lists import command, refusal
-from tests.servers import running
+from tests.servers import SMALL_MODEL, running
 
 KEY = "s3cret-k3y"
 WITH_KEY = {"Authorization": f"Bearer {KEY}"}
@@ -127,7 +127,7 @@ def test_without_a_key_a_foreign_page_cannot_reach_collections(server, headers):
 
 @pytest.mark.parametrize(("flags", "status"), [((), 403), (("--open-collections",), 200)])
 def test_beyond_loopback_collections_are_closed_until_opened(flags, status):
-    with running("--host", "0.0.0.0", *flags) as server:
+    with running("--host", "0.0.0.0", *flags, model=SMALL_MODEL) as server:
         assert server.client.get("/collections").status_code == status
 
 

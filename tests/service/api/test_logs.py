@@ -7,7 +7,7 @@ import sys
 
 import httpx
 
-from tests.servers import environment, running
+from tests.servers import SMALL_MODEL, environment, running
 
 # The service, with a fault that quotes a phrase, as a KeyError would.
 FAULTY = """
@@ -19,7 +19,7 @@ main()
 
 
 def test_each_request_is_a_json_line_with_its_id_and_nothing_private():
-    with running(api_key="private-key") as server:
+    with running(api_key="private-key", model=SMALL_MODEL) as server:
         server.client.headers["Authorization"] = "Bearer private-key"
         replies = [
             server.client.post("/compose", json={"phrases": ["private phrase"]}, headers={"X-Request-ID": "mine-1"}),

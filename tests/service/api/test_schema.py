@@ -13,7 +13,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from tests.servers import running
+from tests.servers import SMALL_MODEL, running
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", "12"))
@@ -32,7 +32,7 @@ def test_no_request_breaks_the_service_or_its_schema():
             case.body["collection"] = "jobs"
         statuses[case.operation.label].add(case.call_and_validate(checks=CHECKS).status_code)
 
-    with running(max_collections=100_000) as server:
+    with running(max_collections=100_000, model=SMALL_MODEL) as server:
         schema = schemathesis.openapi.from_url(f"{server.url}/openapi.json")
         operations = [result.ok() for result in schema.get_all_operations()]
         quick = settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))

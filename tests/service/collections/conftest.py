@@ -1,15 +1,25 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from phrasevec.arrays import QuantisedRows
 from phrasevec.model.folder import default_folder, read_model, write_model
+from phrasevec.text.vocabulary import Vocabulary
 from tests.servers import running
+
+WORDS = 30_000
 
 
 @pytest.fixture(scope="session")
 def models(tmp_path_factory):
-    """Two models whose `main` composers differ. Only the old one has `extra`. With no lexicon, they start quickly."""
+    """Two models whose `main` composers differ. Only the old one has `extra`. With few words, they start quickly."""
     model = read_model(default_folder())
+    rows = QuantisedRows(*(column[:WORDS] for column in (model.vocabulary.rows.codes, model.vocabulary.rows.scales)))
+    vocabulary = Vocabulary(model.vocabulary.words[:WORDS], rows, model.vocabulary.spelling)
+    model = replace(
+        model, vocabulary=vocabulary, clusters=model.clusters[:WORDS], lemmas=np.arange(WORDS), rewrites=None
+    )
     description = model.description.model_copy(update={"default_composer": "main"})
     lineups = {"old": {"main": "dependency", "extra": "fct"}, "new": {"main": "add"}}
     folders = {name: tmp_path_factory.mktemp(name) for name in lineups}

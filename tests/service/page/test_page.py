@@ -104,13 +104,12 @@ def test_every_example_in_the_reference_runs_from_top_to_bottom(visit, locked):
     operations = page.locator(".opblock")
     expect(operations).to_have_count(sum(map(len, locked.client.get("/openapi.json").json()["paths"].values())))
     for operation in operations.all():
-        operation.locator(".opblock-summary-control").click()
-        operation.get_by_role("button", name="Execute").click()
+        # A real click would wait for the section to finish sliding open.
+        operation.locator(".opblock-summary-control").dispatch_event("click")
+        operation.locator("button.execute").dispatch_event("click")
         expect(operation.locator(".live-responses-table tbody .response-col_status")).to_have_text(re.compile("^20"))
-        operation.locator(".opblock-summary-control").click()  # left open, each would slow the page further
 
     compose = operations.first
-    compose.locator(".opblock-summary-control").click()
     compose.locator("textarea").fill(json.dumps({"phrases": ["it's $HOME"], "explain": True}))
     compose.get_by_role("button", name="Execute").click()
     expect(curl := compose.locator(".curl")).to_contain_text("$HOME")
