@@ -31,19 +31,17 @@ def container():
         yield name
 
 
-def test_the_image_serves_as_its_own_user(container, tmp_path):
+def test_the_image_serves_as_its_own_user(container):
     def config(template):
         return buildah("inspect", "--format", f"{{{{with .Docker.Config}}}}{template}{{{{end}}}}", container)
 
-    tmp_path.chmod(0o777)
-    run = ["buildah", "run", "--volume", f"{tmp_path}:/data"]
-    run += ["--env", "PHRASEVEC_PORT=0", "--env", "PHRASEVEC_HOST=127.0.0.1", container, "--"]
+    run = ["buildah", "run", "--env", "PHRASEVEC_PORT=0", "--env", "PHRASEVEC_HOST=127.0.0.1", container, "--"]
     assert config("{{.Entrypoint}} {{.Cmd}}") == "[phrasevec] [serve]"
     # The namespace takes the service with it when buildah is killed.
     with running(program=[*isolated("--pid", "--kill-child", "--mount-proc"), *run, "phrasevec"]) as server:
         assert ids(Remote(server).create(["senior manager", "head chef"]).match(["sr mgr"])[0]) == ["senior manager"]
         assert server.client.get("/").status_code == server.client.get("/docs").status_code == 200
-        assert (tmp_path / "collections.sqlite3").stat().st_uid == 10001
+        assert buildah("run", container, "--", "stat", "--format=%u", "/data/collections.sqlite3") == "10001"
 
         port, health_check = server.client.base_url.port, config("{{index .Healthcheck.Test 3}}")
         buildah("run", "--env", f"PHRASEVEC_PORT={port}", container, "--", "python3", "-c", health_check)

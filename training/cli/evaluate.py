@@ -9,14 +9,14 @@ from phrasevec.commands import option_groups
 from phrasevec.errors import UserError
 from phrasevec.tables.options import file_options
 from phrasevec.tables.rows import Dialect
-from training.cli.options import AsJson, Columns, ModelFolder, Only, Split, listed
+from training.cli.options import AsJson, Columns, ModelFolder, Only, Split, SplitName, listed
 
 
 @option_groups(dialect=file_options)
 def evaluate(
     model: ModelFolder = None,
     benchmarks: Annotated[Path | None, Option(help="A folder of public benchmarks, as published.")] = None,
-    split: Split = "test",
+    split: Split = SplitName.TEST,
     only: Only = None,
     pairs: Annotated[Path | None, Option(help="Your own rated or paraphrase pairs, as a table.")] = None,
     columns: Columns = "",
@@ -63,7 +63,7 @@ def evaluate(
         evaluation = Evaluation(embedder, systems, ("difference", "model", "against"))
     report: Report
     if benchmarks:
-        report = evaluation.on_benchmarks(benchmarks, split, listed(*only or ()))
+        report = evaluation.on_benchmarks(benchmarks, split.value, listed(*only or ()))
     elif pairs and own:
         report = Report(model=embedder.model_id, results=evaluation.on_pairs(pairs.name, own))
     report.against = other.model_id if other else None

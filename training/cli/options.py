@@ -1,12 +1,21 @@
 """Options that several commands share."""
 
+from enum import Enum
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, TypeAlias
 
 from typer import Option
 
+
+class SplitName(Enum):
+    """Typer takes a `Literal` only from version 0.19."""
+
+    TEST = "test"
+    DEV = "dev"
+
+
 ModelFolder: TypeAlias = Annotated[Path | None, Option(show_default="the English model", help="A model folder.")]
-Split: TypeAlias = Annotated[Literal["test", "dev"], Option(help="Choose settings on dev; report on test.")]
+Split: TypeAlias = Annotated[SplitName, Option(help="Choose settings on dev; report on test.")]
 Only: TypeAlias = Annotated[list[str] | None, Option(show_default="all", help="Benchmarks, such as ML-AN,BiRD.")]
 AsJson: TypeAlias = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
 Columns: TypeAlias = Annotated[

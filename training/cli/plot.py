@@ -9,7 +9,7 @@ from phrasevec.commands import new_app, option_groups
 from phrasevec.errors import UserError
 from phrasevec.tables.options import file_options
 from phrasevec.tables.rows import Dialect
-from training.cli.options import ModelFolder, Only, Split, listed
+from training.cli.options import ModelFolder, Only, Split, SplitName, listed
 
 plot = new_app("Draw what a model has learned.")
 
@@ -62,7 +62,7 @@ def dimensions(
     sources: Annotated[list[Path], Argument(help="Model folders, or tables of dim,composer,benchmark,score.")],
     out: Out,
     benchmarks: Annotated[Path | None, Option(help="The benchmarks to score model folders on.")] = None,
-    split: Split = "test",
+    split: Split = SplitName.TEST,
     only: Only = None,
     *,
     dialect: Dialect,
@@ -77,7 +77,7 @@ def dimensions(
             if not source.is_dir():
                 points += read_points(source, dialect)
             elif benchmarks:
-                points += measure_points(source, benchmarks, split, listed(*only or ()))
+                points += measure_points(source, benchmarks, split.value, listed(*only or ()))
             else:
                 raise UserError(f"to score the model in {source}, give --benchmarks FOLDER")
         draw_dimensions(figure, points)
