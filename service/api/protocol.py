@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import httptools
 from starlette.types import Scope
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from service.api.errors import ApiError
 from service.settings import Limits
@@ -24,7 +24,8 @@ class HttpProtocol(HttpToolsProtocol):
         super().__init__(**arguments)
         self._limits = limits
         self._head_bytes = 0  # since the parser last finished a request's head or a piece of its body
-        self._is_refused = False
+        self._refusal: ApiError | None = None
+        self._answering: RequestResponseCycle | None = None  # `cycle` is the last to arrive, which may be a later one
         self._reply_deadline: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -35,15 +36,16 @@ class HttpProtocol(HttpToolsProtocol):
         self._close_after(self._limits.header_seconds)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self.cycle and not self.cycle.response_complete:
-            cast(Scope, self.cycle.scope)["is_cut_off"] = True
+        if cycle := self._unanswered():
+            cast(Scope, cycle.scope)["is_cut_off"] = cycle.disconnected = True
+            cycle.message_event.set()
         self._unset_keepalive_if_required()
         self._cancel_reply_deadline()
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
         """Unlike uvicorn's, it leaves the idle timer running: only a whole head stops that."""
-        if self._is_refused:
+        if self._refusal:
             return
         self._head_bytes += len(data)
         try:
@@ -64,7 +66,7 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
-        if not self._is_refused:
+        if not self._refusal:
             super().on_body(body)
 
     def on_message_complete(self) -> None:
@@ -78,6 +80,7 @@ class HttpProtocol(HttpToolsProtocol):
         if self.transport.is_closing():  # which waits for the client to read the rest
             self._close_after(self._limits.body_seconds)
         super().on_response_complete()
+        self._send_refusal()
 
     def pause_writing(self) -> None:
         super().pause_writing()
@@ -86,11 +89,19 @@ class HttpProtocol(HttpToolsProtocol):
 
     def resume_writing(self) -> None:
         super().resume_writing()
-        if self.cycle and self.cycle.response_complete:
+        if not self._unanswered():
             self._cancel_reply_deadline()
 
     def timeout_keep_alive_handler(self) -> None:
         self.transport.abort()  # `close` would wait for a client that does not read
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._answering = cycle
+        super()._start_asgi_task(cycle, app)
+
+    def _unanswered(self) -> RequestResponseCycle | None:
+        cycle = self._answering
+        return cycle if cycle and not (cycle.response_complete or cycle.disconnected) else None
 
     def _parse(self, data: bytes) -> bytes:
         """What is left to parse. The parser ends a request that offers an upgrade at its head, and so loses its body.
@@ -111,20 +122,28 @@ class HttpProtocol(HttpToolsProtocol):
         return b""
 
     def _skips_request(self) -> bool:
-        return self._is_refused or self.parser.should_upgrade()
+        return self._refusal is not None or self.parser.should_upgrade()
 
     def _refuse_head(self) -> None:
         message = f"the URL and headers are over the limit of {self._limits.max_header_bytes:,} bytes; shorten them"
         self._refuse(ApiError(431, "headers_too_large", message))
 
     def _refuse(self, error: ApiError) -> None:
-        """Closing with bytes unread would reset the connection and lose this reply, so they are read for a moment."""
-        if self._is_refused:
+        """Nothing more is parsed. The requests that came whole before the fault are answered first."""
+        if self._refusal:
             return
-        self._is_refused = True
-        if self.cycle and not self.cycle.response_complete:
-            self.cycle.disconnected = True  # its handler must not write after this
-        body, status = error.response().body, HTTPStatus(error.status)
+        self._refusal = error
+        if self.cycle and self.cycle.more_body:  # the fault is in its body
+            self.cycle.disconnected = True
+            if self.pipeline:
+                self.pipeline.popleft()
+        self._send_refusal()
+
+    def _send_refusal(self) -> None:
+        """Closing with bytes unread would reset the connection and lose this reply, so they are read for a moment."""
+        if not self._refusal or self._unanswered() or self.transport.is_closing():
+            return
+        body, status = self._refusal.response().body, HTTPStatus(self._refusal.status)
         head = f"HTTP/1.1 {status.value} {status.phrase}\r\ncontent-type: application/json\r\nconnection: close\r\n"
         self.transport.write(f"{head}content-length: {len(body)}\r\n\r\n".encode() + body)
         self.transport.write_eof()

@@ -24,11 +24,12 @@ def open_store(settings: Settings, embedder: Embedder) -> Store[Any]:
     _require_extra()
     from service.collections.shared.maintenance import Maintenance
     from service.collections.shared.postgres import Postgres
+    from service.collections.shared.segments import IndexSettings
     from service.collections.shared.vectors import CLIENT_PREFIX, SharedVectors
 
     shared = Postgres(settings.database_url.get_secret_value(), owner=True, client=CLIENT_PREFIX + embedder.fingerprint)
-    maintenance = Maintenance(shared, embedder.fingerprint, embedder.dim, settings.hnsw_min_items)
-    vectors = SharedVectors(embedder.dim, settings.hnsw_ef_search, maintenance)
+    index = IndexSettings(embedder.dim, settings.hnsw_min_items, settings.hnsw_ef_search)
+    vectors = SharedVectors(index, Maintenance(shared, embedder.fingerprint, index))
     return Store(shared, vectors, embedder, settings, math.inf)
 
 

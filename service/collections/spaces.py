@@ -61,7 +61,7 @@ class VectorStorage(ABC, Generic[S]):
         """Begin any work in the background, which goes on until `stop`."""
 
     def stop(self) -> None:
-        """Returns at once."""
+        """It does not wait for that work to end."""
 
     def status(self) -> MaintenanceStatus:
         return MaintenanceStatus()

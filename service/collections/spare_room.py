@@ -13,7 +13,7 @@ from service.collections.errors import DiskFullError
 
 _MEGABYTE = 2**20
 _LEAST, _MOST = 2 * _MEGABYTE, 64 * _MEGABYTE
-_ITEMS_SHARE = 8  # deleting items rewrites about this part of the file; the rest is vectors, which are only unlinked
+_ITEMS_SHARE = 4  # deleting items rewrites at most this part of the file; the rest is vectors, which are only unlinked
 
 
 class SpareRoom:
@@ -33,12 +33,9 @@ class SpareRoom:
 
     @contextmanager
     def released(self) -> Iterator[None]:
-        self.close()
+        self._path.unlink(missing_ok=True)
         try:
             yield
         finally:
             with suppress(DiskFullError):
                 self.keep(self._size)
-
-    def close(self) -> None:
-        self._path.unlink(missing_ok=True)

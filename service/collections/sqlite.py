@@ -1,10 +1,11 @@
 """The embedded database: one SQLite file in the data folder."""
 
 import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -74,8 +75,9 @@ class SqliteSession(Session):
         try:
             yield
         except sqlite3.DatabaseError as error:
-            kind = DiskFullError if getattr(error, "sqlite_errorname", None) in _OUT_OF_SPACE else StoreError
-            raise kind(f"{self._path}: {error}") from error
+            if getattr(error, "sqlite_errorname", None) in _OUT_OF_SPACE:
+                raise DiskFullError(f"{self._path}: {error}; free some space on its disk") from error
+            raise StoreError(f"{self._path}: {error}") from error
 
 
 class Sqlite(Database[SqliteSession]):
@@ -94,14 +96,12 @@ class Sqlite(Database[SqliteSession]):
                 resources.enter_context(closing(_claim(folder)))
             elif not self._path.is_file():
                 raise StoreError(f"{folder} holds no {FILE_NAME}; name a service's data folder")
-            self._spare_room = resources.enter_context(closing(SpareRoom(folder / "spare-room"))) if owner else None
+            self._spare_room = SpareRoom(folder / "spare-room") if owner else None
             self._options = "" if owner else _options_to_read(self._path)
             # While one connection is open the log's files stay, which a full disk would have no room to make again.
-            self._resident = resources.enter_context(closing(self._connect()))
-            _open(self._resident, self._path, owner)
-            if self._spare_room:
-                with suppress(DiskFullError):
-                    self._spare_room.keep(_size(self._resident))
+            with self._spare_room.released() if self._spare_room and _is_nearly_full(folder) else nullcontext():
+                self._resident = resources.enter_context(closing(self._connect()))
+                _open(self._resident, self._path, owner)
             self._resources = resources.pop_all()
 
     def reading(self) -> AbstractContextManager[SqliteSession]:
@@ -159,6 +159,10 @@ def _open(session: SqliteSession, path: Path, owner: bool) -> None:
         session.run(f"PRAGMA user_version = {SCHEMA_VERSION}")
         session.run("COMMIT")
     session.run("SELECT count(*) FROM phrasevec_collections")  # a connection opens the log when it first reads
+
+
+def _is_nearly_full(folder: Path) -> bool:
+    return shutil.disk_usage(folder).free < 2**20
 
 
 def _size(session: SqliteSession) -> int:

@@ -45,7 +45,8 @@ def record(checkout):
         np.savez(out / "vectors.npz", **golden_vectors(server, cases.PHRASES))
         server.process.terminate()
         server.process.wait()
-    (out / "store" / "lock").unlink()
+    for name in ("lock", "spare-room"):
+        (out / "store" / name).unlink(missing_ok=True)
     with running() as server:
         default_model = server.client.get("/info").json()["model"]
         halves = {name: rows.astype(np.float16) for name, rows in golden_vectors(server, cases.PHRASES).items()}

@@ -116,7 +116,7 @@ def released_program(release, tmp_path):
 
 def test_a_released_replica_and_a_new_one_share_a_database(release, released_program, postgres):
     url, texts = postgres.new_database(), titles(400)
-    settings = {"model": release.model, "database_url": url, "hnsw_min_items": 100}
+    settings = {"model": release.model, "database_url": url, "hnsw_min_items": 20}
     with running(program=released_program, **settings) as old:
         through_old = Remote(old).create(texts[:200])
         released_indexes = postgres.graphs(url)

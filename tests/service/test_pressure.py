@@ -12,7 +12,7 @@ from phrasevec.cores import usable_cores
 from phrasevec.text.phrase import Arcs, Phrase
 from service.api.metrics import Metrics
 from service.api.scheduling.batcher import Batcher
-from tests.lists import refusal, titles
+from tests.lists import Remote, refusal, titles
 from tests.servers import SMALL_MODEL, eventually, running
 
 LARGE = {"phrases": [f"large request marked {i} from many" for i in range(2048)], "encoding": "base64"}
@@ -58,6 +58,21 @@ def test_a_burst_waits_its_turn_within_the_memory_limit(encoding):
         assert [reply.result().status_code for reply in replies] == [200] * 16
         assert max(waiting) > 0
         assert max(held) <= limit
+
+
+@pytest.mark.parametrize("is_chunked", [False, True])
+def test_a_burst_of_long_bodies_waits_its_turn(is_chunked):
+    body = orjson.dumps({"items": [{"text": text, "metadata": {"note": "n" * 4000}} for text in titles(250)]})
+
+    def write(_):
+        content = iter([body[:50_000], body[50_000:]]) if is_chunked else body
+        return server.client.post(f"{jobs.path}/items", content=content, headers={"Content-Type": "application/json"})
+
+    with running(model=SMALL_MODEL, max_body_bytes=2**21, max_bytes_in_flight=2**23) as server:
+        jobs = Remote(server).create()
+        with ThreadPoolExecutor(16) as pool:
+            assert [reply.status_code for reply in pool.map(write, range(16))] == [200] * 16
+        eventually(lambda: server.metric("bytes_in_flight") == 0)
 
 
 def test_a_turn_that_does_not_come_is_a_429():

@@ -19,7 +19,8 @@ from service.settings import Limits
 Body = TypeVar("Body", bound=Strict)
 
 _STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_SLOW_SECONDS = 1
+_SLOW_SECONDS = 0.1
+_UNDECLARED_BYTES = 65_536  # a body of unknown length that passes this is admitted again, as the largest allowed
 
 
 async def receive_body(scope: Scope, receive: Receive, reservation: Reservation, limits: Limits) -> bytes:
@@ -46,16 +47,22 @@ async def receive_body(scope: Scope, receive: Receive, reservation: Reservation,
 
 
 async def _read(receive: Receive, declared: int, reservation: Reservation, limits: Limits) -> bytes:
-    chunks, size = [], 0
+    chunks, size, held = [], 0, declared
     while True:
         event = await receive()
         if event["type"] == "http.disconnect":
             raise ClientDisconnect
         chunks.append(chunk := event["body"])
-        if (size := size + len(chunk)) > declared:
-            _check_size(size, limits)
-            reservation.hold(len(chunk))
+        _check_size(size := size + len(chunk), limits)
+        if size > max(held, _UNDECLARED_BYTES):
+            await reservation.admit(limits.max_body_bytes - held)
+            reservation.release_work()  # it may be slow, and is charged for once it is read
+            held = limits.max_body_bytes
+        elif size > held:
+            reservation.hold(size - held)
+            held = size
         if not event["more_body"]:
+            reservation.give_back(held - size)
             return b"".join(chunks)
 
 

@@ -18,10 +18,12 @@ SMALL_WORK = 128
 _REQUEST_WORK = 16  # what a request costs before it has any tokens
 _BYTES_A_TOKEN = 7
 _LINE_BUDGETS = 16  # the line holds this many times the budget: by default, about ten seconds of work
+_MOST_WEIGHT = 32_768  # of one request in the line, as a long body may be mostly metadata
+_MEMORY_FOR_BODIES = 0.75  # the rest is kept for replies, or requests could wait on one another for ever
 
 
 class _Waiter(NamedTuple):
-    take: Callable[[], str | None]  # takes the request's share, or else names what is full
+    take_share: Callable[[], bool]  # false if there is still no room
     turn: asyncio.Future[None]
 
 
@@ -44,11 +46,12 @@ class Capacity:
         message = f"the service is busy: its {reason} is full; try again in a second"
         return ApiError(429, "overloaded", message, headers={"Retry-After": "1"})
 
-    async def wait(self, take: Callable[[], str | None], work: int, reason: str, *, first: bool) -> None:
-        """Until `take` has succeeded. Raises a 429 at once if the line is too long, or later if it is too slow."""
+    async def wait(self, take_share: Callable[[], bool], work: int, reason: str, *, first: bool) -> None:
+        """Until `take_share` succeeds. Raises a 429 at once if the line is too long, or later if it is too slow."""
+        work = min(work, _MOST_WEIGHT)
         if self._waiting_work + work > _LINE_BUDGETS * self.limits.max_queued_tokens:
             raise self.refusal(reason)
-        waiter = _Waiter(take, asyncio.get_running_loop().create_future())
+        waiter = _Waiter(take_share, asyncio.get_running_loop().create_future())
         (self.line.appendleft if first else self.line.append)(waiter)
         self._waiting_work += work
         try:
@@ -62,7 +65,7 @@ class Capacity:
             raise self.refusal(reason)
 
     def advance(self) -> None:
-        while self.line and not self.line[0].take():
+        while self.line and self.line[0].take_share():
             self.line.popleft().turn.set_result(None)
 
 
@@ -80,8 +83,7 @@ class Reservation:
 
     async def admit(self, body_bytes: int) -> None:
         """Guess the work from the body's length, so that a request waits, or is refused, with its body unread."""
-        guess = min(body_bytes // _BYTES_A_TOKEN, self._capacity.limits.max_request_tokens)
-        await self._reserve(_REQUEST_WORK + guess, body_bytes, is_read=False)
+        await self._reserve(_REQUEST_WORK + body_bytes // _BYTES_A_TOKEN, body_bytes, is_read=False)
 
     async def charge(self, work: int, size: int = 0) -> None:
         """Replace the guess, and hold `size` more bytes. A request that has been read goes before those that wait."""
@@ -89,9 +91,13 @@ class Reservation:
 
     def hold(self, size: int) -> None:
         """Count `size` more bytes of memory until the release."""
-        if not self._has_memory(size):
+        if not self._has_memory(size, self._capacity.limits.max_bytes_in_flight):
             raise self._capacity.refusal("memory")
         self._set(self._work, self._bytes + size)
+
+    def give_back(self, size: int) -> None:
+        """Memory that was held and not needed."""
+        self._set(self._work, self._bytes - size)
 
     def release_work(self) -> None:
         """Give up the place in the queue, and keep the memory."""
@@ -105,24 +111,23 @@ class Reservation:
     async def _reserve(self, work: int, size: int, *, is_read: bool) -> None:
         capacity, is_large = self._capacity, work > SMALL_WORK
         budget = capacity.limits.max_queued_tokens * (2 if is_read else 1)  # the guesses may have been low
+        memory = capacity.limits.max_bytes_in_flight * (_MEMORY_FOR_BODIES if is_large and not is_read else 1)
 
-        def take() -> str | None:
-            if capacity.work[is_large] >= budget:
-                return "queue"
-            if not self._has_memory(size):
-                return "memory"
-            self._set(work, self._bytes + size)
-            return None
+        def take_share() -> bool:
+            if has_room := capacity.work[is_large] < budget and self._has_memory(size, memory):
+                self._set(work, self._bytes + size)
+            return has_room
 
         self._set(0, self._bytes)
-        if full := "queue" if is_large and capacity.line and not is_read else take():
+        is_behind_others = is_large and not is_read and bool(capacity.line)
+        if is_behind_others or not take_share():
+            reason = "queue" if self._has_memory(size, memory) else "memory"
             if not is_large:
-                raise capacity.refusal(full)
-            await capacity.wait(take, work, full, first=is_read)
+                raise capacity.refusal(reason)
+            await capacity.wait(take_share, work, reason, first=is_read)
 
-    def _has_memory(self, size: int) -> bool:
-        capacity = self._capacity
-        return capacity.bytes + size <= capacity.limits.max_bytes_in_flight or capacity.bytes == self._bytes
+    def _has_memory(self, size: int, limit: float) -> bool:
+        return self._capacity.bytes + size <= limit or self._capacity.bytes == self._bytes
 
     def _set(self, work: int, size: int) -> None:
         capacity = self._capacity

@@ -1,6 +1,6 @@
 """Deciding which segment of a space to build next."""
 
-from service.collections.shared.segments import Segment, most_rows, segments_of, share_left, tail_start
+from service.collections.shared.segments import IndexSettings, Segment, segments_of, share_left, tail_start
 from service.collections.shared.session import PostgresSession
 from service.collections.spaces import Space
 
@@ -10,15 +10,17 @@ _QUIET_TAIL_SHARE = 0.1  # of the usual size, that is worth indexing once writes
 
 
 def next_range(
-    session: PostgresSession, space: Space, dim: int, least_rows: int, new_serials: int
+    session: PostgresSession, space: Space, settings: IndexSettings, new_serials: int
 ) -> tuple[int, int] | None:
     """The serials that it should cover: above the first, up to the second. `new_serials` came since the last look."""
-    segments, most = segments_of(session, space), most_rows(dim)
+    segments, least_rows, most = segments_of(session, space), settings.least_rows, settings.most_rows
     start = tail_start(segments)
     tail = f"SELECT serial FROM {space.table} WHERE serial > ? AND serial <= ? ORDER BY serial LIMIT ?"
     [[size, last]] = session.run(f"SELECT count(*), max(serial) FROM ({tail}) AS tail", start, space.revision, most)
-    enough = max(1, least_rows * (_QUIET_TAIL_SHARE if segments and not new_serials else 1))
-    if size == most or (size >= enough and new_serials <= _LOADING_SHARE * size):
+    is_loading, is_quiet = new_serials > _LOADING_SHARE * size, not new_serials
+    enough = least_rows * _QUIET_TAIL_SHARE if segments and is_quiet else least_rows
+    # What is built during a load would soon be merged, and so built again, unless it is full.
+    if size == most or (size >= enough and not is_loading):
         return _merged_start(segments, size, most), last
     worn = (segment for segment in segments if share_left(session, space, segment) < _LEAST_LEFT)
     return next(((segment.after, segment.last) for segment in worn), None)

@@ -45,12 +45,13 @@ class Maintenance:
     Every replica has one. The database is the only record of what is left to do, so any of them may stop at any time.
     """
 
-    def __init__(self, database: Postgres, fingerprint: str, dim: int, least_rows: int) -> None:
-        self._database, self._fingerprint, self._dim, self._least_rows = database, fingerprint, dim, least_rows
+    def __init__(self, database: Postgres, fingerprint: str, settings: segments.IndexSettings) -> None:
+        self._database, self._fingerprint, self._settings = database, fingerprint, settings
         self.status = MaintenanceStatus()
         self._seen: dict[int, int] = {}  # each space's revision at the last round
         self._settled: dict[int, int] = {}  # and at the last round that found nothing to do for it
         self._back_offs: dict[str, _BackOff] = {}
+        self._session: PostgresSession | None = None  # of the task that is under way
         self._woken, self._stopped = threading.Event(), threading.Event()
 
     def start(self) -> None:
@@ -61,9 +62,11 @@ class Maintenance:
         self.status.pending = max(self.status.pending, 1)
 
     def stop(self) -> None:
-        """A build that is under way is not waited for: the database undoes it."""
+        """A build that is under way is cancelled, or it would run on in the database with its locks."""
         self._stopped.set()
         self._woken.set()
+        if session := self._session:
+            session.cancel()
 
     def _work(self) -> None:
         while not self._stopped.is_set():
@@ -72,9 +75,7 @@ class Maintenance:
             try:
                 is_busy = self._round()
             except Exception as error:
-                self.status.failures += 1
-                is_expected = isinstance(error, StoreError)
-                log.warning("Maintenance is held up: %s", error if is_expected else "a fault", exc_info=not is_expected)
+                self._report("Could not look for maintenance to do", error)
             self._stopped.wait(_BUSY_SECONDS)
             if not is_busy:
                 self._woken.wait(_IDLE_SECONDS)
@@ -89,14 +90,20 @@ class Maintenance:
                 continue
             try:
                 task()
-            except StoreError as error:
+            except Exception as error:
                 seconds = min(2 * back_off.seconds, _LONGEST_BACK_OFF)
                 self._back_offs[name] = _BackOff(seconds, time.monotonic() + seconds)
-                self.status.failures += 1
-                log.warning("Could not %s, and will try again in %d s: %s", name, seconds, error)
+                self._report(f"Could not {name}, and will try again in {seconds:.0f} s", error)
             else:
                 self._back_offs.pop(name, None)
         return bool(tasks)
+
+    def _report(self, failure: str, error: Exception) -> None:
+        self.status.failures += 1
+        if not isinstance(error, StoreError):
+            log.error(failure, exc_info=error)
+        elif not self._stopped.is_set():
+            log.warning("%s: %s", failure, error)
 
     def _tasks(self) -> dict[str, Callable[[], None]]:
         with self._database.reading() as session:
@@ -123,9 +130,9 @@ class Maintenance:
             [[is_ours]] = session.run(f"SELECT pg_try_advisory_xact_lock({LOCKS}, {-space.key})")
             if not is_ours or not session.run("SELECT FROM phrasevec_spaces WHERE key = ?", space.key):
                 return
-            can_index = self._dim <= segments.MOST_DIMENSIONS
-            if can_index and (serials := next_range(session, space, self._dim, self._least_rows, new_serials)):
-                segments.build_segment(session, space, *serials, self._dim)
+            can_index = self._settings.dim <= segments.MOST_DIMENSIONS
+            if can_index and (serials := next_range(session, space, self._settings, new_serials)):
+                segments.build_segment(session, space, *serials, self._settings)
                 return
             if not new_serials:
                 # The first release's index has a node for each copy of a text, and slows every write.
@@ -136,4 +143,8 @@ class Maintenance:
     def _transaction(self) -> Iterator[PostgresSession]:
         with self._database.writing() as session:
             session.run(_TIMEOUTS)
-            yield session
+            self._session = session
+            try:
+                yield session
+            finally:
+                self._session = None

@@ -9,7 +9,7 @@ from phrasevec.arrays import Floats
 from phrasevec.search.index import SAME_SCORE, SCORE_DECIMALS, Hits
 from phrasevec.search.top_k import best_of_groups
 from service.collections.items import hash64
-from service.collections.shared.segments import Segment, share_left, tail_start
+from service.collections.shared.segments import IndexSettings, Segment, share_left, tail_start
 from service.collections.shared.session import PostgresSession
 from service.collections.spaces import Search, Space
 
@@ -19,6 +19,7 @@ _SPARE_NODES = 10
 _NODES_A_GROUP = (4, 40)
 _OWN_COPIES = 200  # read of the query's own text, among which to find its very spelling
 _ROWS_A_NODE = 5  # scoring this many rows costs as much as taking one node from a graph
+_WIDER_IN_A_CLUSTER = 4  # whose nodes are all about as far from one another, which misleads a search
 _MOST_BREADTH = 1000  # pgvector's limit
 
 _Rows = list[Any]  # each a serial, its group and its score
@@ -32,7 +33,7 @@ class Query:
     """A `Finder`: one request's search as SQL. Only numbers that were computed here are written into it."""
 
     def __init__(
-        self, session: PostgresSession, space: Space, segments: Sequence[Segment], breadth: int, search: Search
+        self, session: PostgresSession, space: Space, segments: Sequence[Segment], index: IndexSettings, search: Search
     ) -> None:
         self._session, self._table, self._search = session, space.table, search
         self._filter = filter_sql(session, search.facets)
@@ -41,17 +42,14 @@ class Query:
             self._group = f"coalesce(facets[array_position(keys, {hash64(search.group_by)}::bigint)], serial)"
         factors = (1,) if search.group_by is None else _NODES_A_GROUP
         self._depths = [factor * search.k + _SPARE_NODES for factor in factors]
-        self._breadth = min(max(breadth, self._depths[0]), _MOST_BREADTH)
+        self._breadth, self._least_nodes = max(index.breadth, self._depths[0]), index.least_nodes
         self._indexed = [one for one in segments if not (search.facets and self._is_cheaper_to_scan(space, one))]
         self._scanned = [_range(one) for one in segments if one not in self._indexed]
         if (start := tail_start(segments)) < space.revision:
             self._scanned.append(f"serial > {start}")
 
     def __call__(self, vectors: Floats, forms: Sequence[int]) -> list[Hits]:
-        if self._indexed:
-            self._session.run(
-                f"SET LOCAL hnsw.ef_search = {self._breadth}; SET LOCAL hnsw.iterative_scan = relaxed_order"
-            )
+        self._session.run("SET LOCAL hnsw.iterative_scan = relaxed_order")
         return [self._find(vector, form) for vector, form in zip(vectors, forms, strict=True)]
 
     def _find(self, vector: Floats, form: int) -> Hits:
@@ -82,20 +80,39 @@ class Query:
 
     def _nearest(self, segment: Segment, graph: int, depth: int, conditions: str, vector: Floats) -> _Rows:
         """Of each of the nearest nodes, its first `k` rows or groups."""
+        nodes, distance = f"SELECT serials FROM {segment.table} WHERE graph = {graph}", "embedding <#> ?::halfvec"
+        has_rows = f"EXISTS ({self._rows_of('serials', conditions)} OFFSET 0)"
+        if segment.nodes[graph] < max(self._least_nodes, depth + 1):
+            # Adding 0 keeps the planner from any HNSW index.
+            nodes = f"SELECT * FROM ({nodes} ORDER BY 0 + ({distance}) OFFSET 0) AS sorted WHERE {has_rows}"
+        else:
+            breadth = min(self._breadth * (_WIDER_IN_A_CLUSTER if graph else 1), _MOST_BREADTH)
+            self._session.run(f"SET LOCAL hnsw.ef_search = {breadth}")
+            nodes += f" AND {has_rows} ORDER BY {distance}"
+        firsts = self._rows_of("serials", conditions) if self._search.group_by is None else self._groups_of(conditions)
+        tables = f"({nodes} LIMIT {depth}) AS nodes, LATERAL ({firsts} LIMIT {self._search.k}) AS firsts"
+        return self._session.run(f"SELECT serial, label, {_SCORE} FROM {tables}", vector, vector)
+
+    def _rows_of(self, serials: str, conditions: str) -> str:
+        """Those of a node's rows that meet the conditions, in the node's order."""
         # OFFSET 0 keeps the planner to one look-up a row, where it would rather search the filter's index each time.
-        row = f"SELECT * FROM {self._table} WHERE serial = wanted OFFSET 0"
-        members = f"FROM unnest(serials) WITH ORDINALITY AS listed (wanted, place), LATERAL ({row}) AS rows"
-        members += f" WHERE true{conditions}"
-        nodes, vectors = f"SELECT serials FROM {segment.table} WHERE graph = {graph}", [vector]
-        if segment.nodes[graph] > depth:
-            nodes += f" AND EXISTS (SELECT {members} OFFSET 0) ORDER BY embedding <#> ?::halfvec LIMIT {depth}"
-            vectors.append(vector)
-        firsts = f"SELECT serial, {self._group} AS label, embedding {members}"
-        if self._search.group_by is not None:
-            distinct = f"SELECT DISTINCT ON (2) serial, {self._group} AS label, embedding, place {members}"
-            firsts = f"SELECT * FROM ({distinct} ORDER BY 2, place) AS groups ORDER BY place"
-        tables = f"({nodes}) AS nodes, LATERAL ({firsts} LIMIT {self._search.k}) AS firsts"
-        return self._session.run(f"SELECT serial, label, {_SCORE} FROM {tables}", *vectors)
+        return f"""
+            SELECT serial, {self._group} AS label, embedding, place
+            FROM unnest({serials}) WITH ORDINALITY AS listed (wanted, place),
+                LATERAL (SELECT * FROM {self._table} WHERE serial = wanted OFFSET 0) AS rows
+            WHERE true{conditions}"""
+
+    def _groups_of(self, conditions: str) -> str:
+        """The first row of each group in a node. All its rows are read only if the first few have too few groups."""
+        few = _NODES_A_GROUP[-1] * self._search.k
+        among_few, among_all = (
+            f"SELECT DISTINCT ON (label) * FROM ({self._rows_of(serials, conditions)}) AS rows ORDER BY label, place"
+            for serials in (f"serials[:{few}]", "serials")
+        )
+        return f"""
+            (SELECT * FROM (SELECT *, count(*) OVER () AS groups FROM ({among_few}) AS firsts) AS counted
+                WHERE groups >= {self._search.k} OR cardinality(serials) <= {few} ORDER BY place)
+            UNION ALL (SELECT *, 0 FROM ({among_all}) AS firsts WHERE cardinality(serials) > {few} ORDER BY place)"""
 
     def _scan(self, ranges: Sequence[str], conditions: str, vector: Floats) -> _Rows:
         """The best `k` rows or groups of these ranges, with their ties."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -63,6 +63,11 @@ class PostgresSession(Session):
     def learn_vectors(self) -> None:
         with _explaining():
             register_vector(self._connection)
+
+    def cancel(self) -> None:
+        """Stop the statement that another thread is running, if the server can be reached."""
+        with suppress(psycopg.Error):
+            self._connection.cancel_safe(timeout=2)
 
     def close(self) -> None:
         self._connection.close()

@@ -8,7 +8,7 @@ from service.collections.items import facet, hash64
 from service.collections.records import Change, Collection, Record
 from service.collections.shared.maintenance import Maintenance
 from service.collections.shared.search import Query, filter_sql
-from service.collections.shared.segments import segments_of
+from service.collections.shared.segments import IndexSettings, segments_of
 from service.collections.shared.session import PostgresSession
 from service.collections.spaces import Finder, MaintenanceStatus, Rows, Search, Space, VectorStorage
 
@@ -18,9 +18,8 @@ _TYPES = {"serial": "bigint", "form": "bigint", "keys": "bigint[]", "facets": "b
 
 
 class SharedVectors(VectorStorage[PostgresSession]):
-    def __init__(self, dim: int, breadth: int, maintenance: Maintenance) -> None:
-        self._dim = dim
-        self._breadth = breadth
+    def __init__(self, settings: IndexSettings, maintenance: Maintenance) -> None:
+        self._settings = settings
         self._maintenance = maintenance
 
     def start(self) -> None:
@@ -36,7 +35,7 @@ class SharedVectors(VectorStorage[PostgresSession]):
         table = space.table
         session.run(
             f"CREATE TABLE {table} (serial bigint PRIMARY KEY, form bigint NOT NULL, keys bigint[] NOT NULL,"
-            f" facets bigint[] NOT NULL, embedding vector({self._dim}) NOT NULL)"
+            f" facets bigint[] NOT NULL, embedding vector({self._settings.dim}) NOT NULL)"
         )
         session.run(f"ALTER TABLE {table} ALTER embedding SET STORAGE MAIN")
         session.run(f"CREATE INDEX ON {table} (form)")
@@ -61,7 +60,7 @@ class SharedVectors(VectorStorage[PostgresSession]):
             session.run(f"LOCK {', '.join(tables)} IN ACCESS SHARE MODE")  # so none is dropped under the search
         except TableGoneError:
             return None
-        return partial(Query, session, space, segments, self._breadth)
+        return partial(Query, session, space, segments, self._settings)
 
     def matching(self, session: PostgresSession, space: Space, facets: Mapping[str, Sequence[int]]) -> list[int]:
         rows = session.run(f"SELECT serial FROM {space.table} WHERE true{filter_sql(session, facets)}")

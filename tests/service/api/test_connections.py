@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import socket
 from contextlib import closing
 from http.client import HTTPConnection, HTTPResponse
@@ -93,13 +94,24 @@ def test_silent_connections_are_closed(impatient):
         assert [connection.recv(1) for connection in (silent, unfinished, idle)] == [b""] * 3
 
 
-@pytest.mark.parametrize("hangs_up", [False, True], ids=["stays", "hangs up"])
-def test_a_client_that_stops_reading_is_logged_as_gone(impatient, hangs_up):
-    body = json.dumps({"queries": ["red"] * 100, "candidates": ["red " * 50] * 1000, "k": 1000}).encode()
+@pytest.mark.parametrize(
+    ("fault", "status"), [(b"garbage", b"400"), (b"GET /?%s " % (b"a" * 70_000), b"431")], ids=["bad", "large"]
+)
+def test_the_requests_before_a_bad_one_are_answered(server, fault, status):
+    body = b'{"phrases": ["cook"]}'
+    good = b"POST /compose HTTP/1.1\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n" % len(body) + body
+    with connect(server) as connection, connection.makefile("rb") as replies:
+        connection.sendall(good + good + fault + b"HTTP/1.1\r\n\r\n")
+        assert re.findall(rb"HTTP/1.1 (\d+)", replies.read()) == [b"200", b"200", status]
+
+
+@pytest.mark.parametrize(("hangs_up", "sent"), [(False, 1), (True, 1), (True, 2)], ids=["stays", "leaves", "pipelines"])
+def test_a_client_that_stops_reading_is_logged_as_gone(impatient, hangs_up, sent):
+    body = json.dumps({"queries": ["red"] * 100, "candidates": ["red " * 10] * 1000, "k": 1000}).encode()
     head = b"POST /nearest HTTP/1.1\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n" % len(body)
     before = impatient.log.read_text().count('"status":499')
     with connect(impatient) as connection:
-        connection.sendall(head + body)
+        connection.sendall((head + body) * sent)
         assert connection.recv(12) == b"HTTP/1.1 200"
         if hangs_up:
             connection.close()

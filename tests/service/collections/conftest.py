@@ -36,7 +36,7 @@ def new_store(request, tmp_path_factory):
     if request.param == "embedded":
         return lambda: {"data_dir": tmp_path_factory.mktemp("data")}
     server = request.getfixturevalue("postgres")
-    return lambda: {"database_url": server.new_database(), "hnsw_min_items": 1000}
+    return lambda: {"database_url": server.new_database(), "hnsw_min_items": 100}
 
 
 @pytest.fixture(scope="session")

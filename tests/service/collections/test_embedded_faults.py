@@ -72,6 +72,18 @@ def test_deleting_makes_room_on_a_full_disk(tmp_path, models):
         assert write(stored).status_code == 200
 
 
+def test_a_service_starts_on_a_full_disk_and_can_delete(tmp_path, models):
+    with running(model=models["new"], data_dir=tmp_path / "data") as server:
+        jobs = Remote(server).create(titles(2000))
+        server.process.terminate()
+        server.process.wait()
+    (disk := tmp_path / "disk").mkdir()
+    filled = 'mount -t tmpfs -o size=16m disk "$0" && cp "$0"/../data/* "$0"; cat /dev/zero > "$0"/other; exec "$@"'
+    program = [*isolated("--map-root-user", "--mount"), "sh", "-c", filled, disk, *PHRASEVEC]
+    with running(program=program, model=models["new"], data_dir=disk) as server:
+        assert server.client.delete(jobs.path).status_code == 204
+
+
 def test_damaged_items_are_left_out_and_can_be_replaced_or_deleted(tmp_path, models):
     texts, data = titles(8), tmp_path / "data"
     damage = [b'{"id": "cut sho', b"null", b'{"id": "a", "text": 7}', b'{"id": "\xff", "text": "a", "metadata": {}}']

@@ -21,7 +21,7 @@ def url(postgres):
 
 @pytest.fixture(scope="module")
 def old(url, models):
-    with running(database_url=url, model=models["old"], hnsw_min_items=300, store_seconds=4) as server:
+    with running(database_url=url, model=models["old"], hnsw_min_items=40, store_seconds=4) as server:
         yield server
 
 
@@ -39,7 +39,7 @@ def test_a_killed_replica_loses_no_acknowledged_write(old, url, models, postgres
                 if len(acknowledged) >= 500:
                     enough.set()
 
-    with running(database_url=url, model=models["old"], hnsw_min_items=300) as doomed, ThreadPoolExecutor() as pool:
+    with running(database_url=url, model=models["old"], hnsw_min_items=40) as doomed, ThreadPoolExecutor() as pool:
         loads = [pool.submit(load, Remote(doomed, here.name)) for _ in range(3)]
         enough.wait(60)
         doomed.process.kill()

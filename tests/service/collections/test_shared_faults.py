@@ -102,7 +102,7 @@ def test_nothing_leaks_to_a_poolers_other_clients(postgres):
     state = "SELECT name, setting FROM pg_settings WHERE source = 'session' AND name <> 'application_name'"
     with running_pgbouncer(postgres.new_database()) as url:
         before = postgres.run(state, url)
-        with running(database_url=url, model=SMALL_MODEL, hnsw_min_items=100) as server:
+        with running(database_url=url, model=SMALL_MODEL, hnsw_min_items=20) as server:
             jobs = Remote(server).create(titles(300)).indexed()
             assert postgres.graphs(url)
             assert jobs.nearest(titles(300)[7])[0]["score"] == pytest.approx(1)
@@ -114,7 +114,7 @@ def test_nothing_leaks_to_a_poolers_other_clients(postgres):
 
 def test_a_backup_in_progress_holds_up_nothing(postgres, models):
     url = postgres.new_database()
-    settings = {"database_url": url, "hnsw_min_items": 100, "store_seconds": 10}
+    settings = {"database_url": url, "hnsw_min_items": 20, "store_seconds": 10}
     with psycopg.connect(url) as backup:
         with running(model=SMALL_MODEL, **settings) as server:
             doomed, kept = Remote(server).create(["cook"]), Remote(server, "kept").create(["cook"])
@@ -133,19 +133,33 @@ def test_a_backup_in_progress_holds_up_nothing(postgres, models):
             eventually(lambda: set(locked).isdisjoint(table for (table,) in postgres.run(TABLES, url)))
 
 
-def test_a_statement_timeout_does_not_stop_the_index(postgres):
-    url = postgres.new_database()
+def slow_down_builds(postgres, url, seconds):
     postgres.run(
         "CREATE FUNCTION dawdle() RETURNS event_trigger LANGUAGE plpgsql AS"
-        " $$ BEGIN IF current_query() LIKE '%hnsw%' THEN PERFORM pg_sleep(1.2); END IF; END $$;"
-        "CREATE EVENT TRIGGER slow ON ddl_command_start EXECUTE FUNCTION dawdle();"
-        f"ALTER DATABASE {url.rpartition('/')[2]} SET statement_timeout = '1s'",
+        f" $$ BEGIN IF current_query() LIKE '%hnsw (%' THEN PERFORM pg_sleep({seconds}); END IF; END $$;"
+        "CREATE EVENT TRIGGER slow ON ddl_command_start EXECUTE FUNCTION dawdle()",
         url,
     )
+
+
+def test_a_statement_timeout_does_not_stop_the_index(postgres):
+    url = postgres.new_database()
+    slow_down_builds(postgres, url, 1.2)
+    postgres.run(f"ALTER DATABASE {url.rpartition('/')[2]} SET statement_timeout = '1s'")
     with running(database_url=url, model=SMALL_MODEL, hnsw_min_items=20) as server:
         Remote(server).create(titles(30))
         eventually(lambda: postgres.graphs(url))
         assert server.metric("maintenance_failures_total") == 0
+
+
+def test_stopping_the_service_stops_its_build(postgres):
+    url, building = postgres.new_database(), "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+    slow_down_builds(postgres, url, 600)
+    with running(database_url=url, model=SMALL_MODEL, hnsw_min_items=20) as server:
+        Remote(server).create(titles(30))
+        eventually(lambda: postgres.run(building))
+        server.process.terminate()
+        eventually(lambda: not postgres.run(building))
 
 
 def test_a_search_that_races_a_deletion_finds_no_collection(postgres, embedder, monkeypatch):

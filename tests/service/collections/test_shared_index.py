@@ -42,14 +42,27 @@ def share_of_best_found(listed, embedder, texts, queries):
     return np.mean([found[0]["score"] for found in listed.search(queries, k=1)] >= best - 1e-5)
 
 
-@pytest.mark.parametrize("repeat", ["software engineer", "software engineer {}"], ids=["copies", "near copies"])
-def test_repeats_hide_no_other_item(shared, postgres, url, embedder, phrases, repeat):
-    texts = phrases[:2000] + [repeat.format(i) for i in range(8000)]
+@pytest.mark.parametrize("families", [0, 1, 16], ids=["copies", "near copies", "of many texts"])
+def test_repeats_hide_no_other_item(shared, postgres, url, embedder, phrases, families):
+    stems = ["software engineer", "flight", "hotel room", *(text.split()[0] for text in phrases[-13:])]
+    repeats = [f"{stems[i % families]} {i // families}" if families else stems[0] for i in range(8000)]
+    texts = phrases[:2000] + repeats
     random.Random(0).shuffle(texts)
     listed = Remote(shared).create([{"id": str(i), "text": text} for i, text in enumerate(texts)]).indexed()
     [(rows, nodes)] = segments(postgres, url, listed)
     assert (rows, nodes <= len(set(texts))) == (len(texts), True)
     assert share_of_best_found(listed, embedder, texts, [f"{text} system" for text in phrases[:200]]) >= 0.98
+    assert share_of_best_found(listed, embedder, texts, [f"the {text}" for text in repeats[::41]]) >= 0.98
+
+
+def test_ties_among_indexed_copies_go_to_the_very_spelling_and_then_the_lowest_id(shared):
+    prefix = "https://example.com/" + "a" * 100
+    items = [{"id": prefix + " b" * i, "text": "nurse", "metadata": {"ward": i // 900}} for i in range(1200)][::-1]
+    nurses = Remote(shared).create([*items, {"id": "z", "text": "Nurse", "metadata": {"ward": 0}}]).indexed()
+    assert ids(nurses.nearest("Nurse", k=2)) == ["z", prefix]
+    assert ids(nurses.nearest("doctor", k=2)) == [prefix, f"{prefix} b"]
+    assert ids(nurses.nearest("doctor", k=1, group_by="ward")) == [prefix]
+    assert ids(nurses.nearest("doctor", k=3, group_by="ward")) == [prefix, prefix + " b" * 900]
 
 
 def test_a_collection_that_grows_and_shrinks(shared, postgres, url, embedder, phrases):
