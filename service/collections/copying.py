@@ -1,9 +1,9 @@
 """Copying every collection from one store to another. Only the truth is copied: the service derives the rest."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
+from phrasevec.columns import chunks
 from phrasevec.errors import UserError
 from service.collections import records
 from service.collections.database import Database
@@ -34,7 +34,7 @@ def copy_collections(source: Database[Any], target: Database[Any], track: Tracke
             copy = records.create(writer, original.name, original.composer)
             stored = (record.item for record in records.every_record(reader, original, _ITEMS_AT_ONCE))
             items = (item for item in track(stored, original.name, original.size) if item is not DAMAGED)
-            while some := list(islice(items, _ITEMS_AT_ONCE)):
+            for some in chunks(items, _ITEMS_AT_ONCE):
                 copy = records.change(writer, copy, [item["id"] for item in some], some).collection
             copied += copy.size
             if copy.size < original.size:

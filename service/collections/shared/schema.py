@@ -26,10 +26,16 @@ def complete_schema(session: PostgresSession) -> None:
         session.lock_catalogue()  # replicas often start together
     _require_pgvector(session)
     _check_rights(session)
-    if not is_complete and not _has_table(session, "phrasevec_schema"):
+    if not is_complete:
+        _create_missing_tables(session)
+
+
+def _create_missing_tables(session: PostgresSession) -> None:
+    """Another replica may have made them while this one waited for the lock."""
+    if not _has_table(session, "phrasevec_schema"):
         session.create_schema(key="integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY", serial="bigint")
         session.run(f"CREATE TABLE phrasevec_schema AS SELECT {SCHEMA_VERSION} AS version")
-    if not is_complete and not _has_table(session, segments.CATALOGUE):
+    if not _has_table(session, segments.CATALOGUE):
         segments.create_catalogue(session)
 
 
@@ -61,9 +67,9 @@ def _require_pgvector(session: PostgresSession) -> None:
     if not session.run(_EXTENSION):
         try:
             session.run("CREATE EXTENSION vector")
+        except UnavailableError:
+            raise
         except StoreError as error:
-            if isinstance(error, UnavailableError):
-                raise
             remedy = "install pgvector 0.8 or later, and run CREATE EXTENSION vector in this database as a superuser"
             raise StoreError(f"{error}; {remedy}") from error
     [[version, schema]] = session.run(_EXTENSION)

@@ -44,7 +44,7 @@ class Query:
         self._depths = [factor * search.k + _SPARE_NODES for factor in factors]
         self._breadth, self._least_nodes = max(index.breadth, self._depths[0]), index.least_nodes
         self._indexed = [one for one in segments if not (search.facets and self._is_cheaper_to_scan(space, one))]
-        self._scanned = [_range(one) for one in segments if one not in self._indexed]
+        self._scanned = [one.covered for one in segments if one not in self._indexed]
         if (start := tail_start(segments)) < space.revision:
             self._scanned.append(f"serial > {start}")
 
@@ -71,7 +71,7 @@ class Query:
             ]
             if not graphs:
                 return hits
-        return self._best(found + self._scan([_range(segment) for segment, _ in graphs], conditions, vector))[0]
+        return self._best(found + self._scan([segment.covered for segment, _ in graphs], conditions, vector))[0]
 
     def _is_cheaper_to_scan(self, space: Space, segment: Segment) -> bool:
         """The rarer a filter, the fewer rows pass it, and the more nodes a graph must give to find some that do."""
@@ -135,7 +135,3 @@ class Query:
         hits = best_of_groups(Hits(serials, (scores / _SCALE).astype(np.float32).clip(-1, 1)), groups, self._search.k)
         is_full = len(np.unique(groups)) >= self._search.k
         return hits, (float(hits.scores[-1]) + SAME_SCORE) * _SCALE if is_full else -np.inf
-
-
-def _range(segment: Segment) -> str:
-    return f"serial > {segment.after} AND serial <= {segment.last}"

@@ -55,6 +55,10 @@ class Segment(NamedTuple):
     def table(self) -> str:
         return _table(self.key)
 
+    @property
+    def covered(self) -> str:
+        return _between(self.after, self.last)
+
 
 def create_catalogue(session: PostgresSession) -> None:
     session.run(
@@ -84,7 +88,7 @@ def build_segment(session: PostgresSession, space: Space, after: int, last: int,
     session.run(f"DELETE FROM {CATALOGUE} WHERE space = ? AND after < ? AND last > ?", space.key, last, after)
     statement = f"INSERT INTO {CATALOGUE} (space, after, last, size) VALUES (?, ?, ?, 0) RETURNING key"
     [[key]] = session.run(statement, space.key, after, last)
-    table, dim, covered = _table(key), settings.dim, f"serial > {after} AND serial <= {last}"
+    table, dim, covered = _table(key), settings.dim, _between(after, last)
     rows = f"FROM {space.table} WHERE {covered}"
 
     # A parallel build needs shared memory, of which a container has little.
@@ -110,6 +114,10 @@ def build_segment(session: PostgresSession, space: Space, after: int, last: int,
 
 def _table(key: int) -> str:
     return f"phrasevec_segment_{key}"
+
+
+def _between(after: int, last: int) -> str:
+    return f"serial > {after} AND serial <= {last}"
 
 
 def _build_graphs(session: PostgresSession, table: str, least_nodes: int) -> list[int]:
