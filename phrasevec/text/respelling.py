@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import regex
 from anyascii import anyascii
 
-from phrasevec.text.quantities import UNITS, is_amount, plain_number, quantity
+from phrasevec.text.amounts import plain_number
 
 _LATIN = regex.compile(r"[\p{Latin}\u2044--\p{ASCII}]\p{M}*|(?<=[a-z])\p{M}+", regex.V1)
 is_initials = re.compile(r"[a-z](\. ?[a-z])+\.?").fullmatch
@@ -41,12 +41,7 @@ def split_code(token: str, ids: Mapping[str, int]) -> str:
     joined = _IDLE_HYPHEN.sub("", token)
     if joined in ids or len(parts := _code_parts(joined)) > _MOST_CODE_PARTS:
         return joined
-    parts = list(map(plain_number, parts))
-    # Only at the start or after a times sign is a number an amount: the end of "xb900m" is no length.
-    is_quantity = len(parts) > 1 and is_amount(parts[-2]) and parts[-1] in UNITS
-    if is_quantity and not token[0].isalpha() and parts[-3:-2] in ([], ["x"]):
-        parts[-2:] = quantity(*parts[-2:])
-    return " ".join(parts)
+    return " ".join(map(plain_number, parts))
 
 
 def _split_compound(word: str, ids: Mapping[str, int]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from phrasevec.arrays import Bools, Ints
+from phrasevec.arrays import Bools, Ints, offsets_of
 from phrasevec.text.batch import Batch
 
 START, END = "<s>", "</s>"  # in a key, the edges of the phrase; no text has them as tokens
@@ -53,8 +53,10 @@ class RunFilter:
     _BITS = 22
 
     def __init__(self, keys: Sequence[str], id_of: Mapping[str, int]) -> None:
-        runs = Batch.of([key.removeprefix(START).removesuffix(END).split() for key in keys], id_of)
-        ids, lengths, starts = runs.ids, np.array(runs.lengths, np.int64), np.array(runs.offsets[:-1], np.int64)
+        runs = [key.removeprefix(START).removesuffix(END).strip() for key in keys]
+        ids = Batch.of([" ".join(runs).split()], id_of).ids  # a list for each key would take twice as long
+        lengths = np.array([run.count(" ") + 1 for run in runs], np.int64)
+        starts = offsets_of(lengths)[:-1]
         self._is_key = np.zeros(len(id_of) + 1, bool)
         self._is_key[ids[starts[lengths == 1]]] = True
         rarity = np.append(ids[:-1] + ids[1:], 0)[: len(ids)]

@@ -72,9 +72,17 @@ def normalise(text: str) -> str:
 
 
 def tokenise(text: str, version: int = 1) -> list[str]:
+    text = normalise_for(text, version)
+    return split_normalised(text, version) or text.split()
+
+
+def normalise_for(text: str, version: int) -> str:
+    return normalise(_BEFORE_FRACTION.sub(" ", text) if version > 1 and not text.isascii() else text)
+
+
+def split_normalised(text: str, version: int) -> list[str]:
     ascii_tokens, unicode_tokens = _GRAMMARS[version]
-    text = normalise(_BEFORE_FRACTION.sub(" ", text) if version > 1 and not text.isascii() else text)
-    return (ascii_tokens(text) if text.isascii() else unicode_tokens(text, concurrent=False)) or text.split()
+    return ascii_tokens(text) if text.isascii() else unicode_tokens(text, concurrent=False)
 
 
 def tokenise_all(texts: Sequence[str], version: int = 1) -> list[list[str]]:

@@ -6,9 +6,9 @@ from itertools import product
 from pathlib import Path
 from string import ascii_lowercase
 
-from phrasevec.text.quantities import UNITS
 from phrasevec.text.respelling import split_code
 from phrasevec.text.tokeniser import tokenise
+from phrasevec.text.units import UNITS
 from training.reading.contexts import closing, opening
 
 _LETTERS_THAT_ARE_WORDS = "aix"  # "x" as in "l x w"

@@ -3,14 +3,12 @@
 from collections import Counter
 from collections.abc import Collection
 
+from phrasevec.text.amounts import SMALL_NUMBERS, TENS
 from phrasevec.text.runs import END, START
 from training.reading.contexts import closing, unchanged
 
-_SMALL = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-    eighteen nineteen""".split()  # noqa: SIM905
 _SMALL_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth""".split()  # noqa: SIM905
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _OTHER_NUMBERS = {"zero": "0", "a dozen": "12", "a hundred": "100", "a thousand": "1000"}
 _ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l")
@@ -26,9 +24,9 @@ def numerals(pairs: Counter[tuple[str, str]], function_words: Collection[str]) -
 
 
 def _in_words(function_words: Collection[str]) -> dict[str, str]:
-    values = {word: value for value, word in enumerate(_SMALL, 1)}
-    for tens, word in enumerate(_TENS, 2):
-        values |= {f"{word} {one}".strip(): 10 * tens + ones for ones, one in enumerate(["", *_SMALL[:9]])}
+    values = {word: value for value, word in enumerate(SMALL_NUMBERS, 1)}
+    for tens, word in enumerate(TENS, 2):
+        values |= {f"{word} {one}".strip(): 10 * tens + ones for ones, one in enumerate(["", *SMALL_NUMBERS[:9]])}
     multiples = {
         f"{words} {scale}": value * size
         for scale, size in (("hundred", 100), ("thousand", 1000))
@@ -36,7 +34,7 @@ def _in_words(function_words: Collection[str]) -> dict[str, str]:
     }
     beyond_100 = {f"one hundred{link} {words}": 100 + value for link in ("", " and") for words, value in values.items()}
     table = {words: str(value) for words, value in (values | multiples | beyond_100).items()}
-    decades = {f"{word[:-1]}ies": f"{10 * tens}s" for tens, word in enumerate(_TENS, 2)}
+    decades = {f"{word[:-1]}ies": f"{10 * tens}s" for tens, word in enumerate(TENS, 2)}
     # Beside a function word, "one" is more often a pronoun.
     beside = [f"{word} one" for word in function_words if word != "one"] + [f"one {word}" for word in function_words]
     return unchanged(beside) | table | decades | _OTHER_NUMBERS
@@ -46,7 +44,7 @@ def _ordinals() -> dict[str, str]:
     """The smallest stay words, as "second" and "first" have other meanings."""
     pairs = [(_with_ending(value), word) for value, word in enumerate(_SMALL_ORDINALS, 1)]
     table = dict(pairs[:10]) | {word: digits for digits, word in pairs[10:]}
-    for tens, word in enumerate(_TENS, 2):
+    for tens, word in enumerate(TENS, 2):
         table[f"{word[:-1]}ieth"] = _with_ending(10 * tens)
         table |= {f"{word} {one}": _with_ending(10 * tens + ones) for ones, one in enumerate(_SMALL_ORDINALS[:9], 1)}
     return table

@@ -6,9 +6,10 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from phrasevec.text.quantities import UNITS, plain_number
+from phrasevec.text.amounts import plain_number
 from phrasevec.text.respelling import fold_letters, split_code
 from phrasevec.text.tokeniser import tokenise
+from phrasevec.text.units import UNITS
 from training.build.digests import Files
 from training.build.workspace import Workspace
 from training.corpus.plain_text import text_shards
