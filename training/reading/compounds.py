@@ -1,7 +1,7 @@
 """Compounds that are written both as one word and as two. Each is read in its commoner form."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from phrasevec.arrays import Floats, unit
 from training.corpus.held_out import ARTICLES
@@ -14,6 +14,9 @@ _RELATED, _RELATED_IF_COMMON, _COMMON = 0.3, 0.12, 100
 # Below this cosine the whole means something of its own, which only its row holds, so its count weighs more.
 _OWN_MEANING, _OWN_MEANING_ODDS = 0.4, 3
 _FUNCTION_WORD_ODDS = 20  # "with out" is nearly always one word, but "a part" and "may be" are not
+# These begin and end many words, but are no part of a compound: "a round table", "will be coming", "act or omission".
+_NEVER_JOINED = {*ARTICLES, *"and or nor as at for to be is are has it its me we us his her".split()}  # noqa: SIM905
+_COMMON_PARTS, _RARE_WHOLES = 3000, 40_000  # as ranks
 
 
 def compounds(
@@ -35,13 +38,26 @@ def compounds(
             continue
         apart = seen + counts[first] * counts[second] / total  # two common words also meet by chance
         if first in function_words or second in function_words:
-            if first not in ARTICLES and count > _FUNCTION_WORD_ODDS * apart:  # "a round table"
+            if count > _FUNCTION_WORD_ODDS * apart:
                 table[f"{first} {second}"] = whole
         elif count * (_OWN_MEANING_ODDS if likeness < _OWN_MEANING else 1) > apart:
             table[f"{first} {second}"] = whole
         elif seen > 1:
             table[whole] = f"{first} {second}"
     return table
+
+
+def without_false_joins(table: Mapping[str, str], words: Sequence[str], lower_case: Collection[str]) -> dict[str, str]:
+    """No grammar word is joined, and no two common words become a rare name, as "red car" would become Redcar.
+
+    The name is read as the two words instead. It is known by the corpus never having it in `lower_case`.
+    """
+    common = {word for word in words[:_COMMON_PARTS] if len(word) >= _SHORTEST_PART}
+    ways = Counter(table.values())  # "barstool" has two, and either might be the wrong one to read it as
+    rare_names = {word for word in words[_RARE_WHOLES:] if ways[word] == 1}.difference(lower_case)
+    kept = {written: read for written, read in table.items() if _NEVER_JOINED.isdisjoint(written.split())}
+    splits = {read: written for written, read in kept.items() if read in rare_names and common >= set(written.split())}
+    return {written: read for written, read in kept.items() if read not in splits} | splits
 
 
 def _splits(ids: Mapping[str, int]) -> Iterator[tuple[str, str, str]]:

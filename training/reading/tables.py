@@ -1,5 +1,6 @@
 """Gathering a model's tables of misspellings and variants."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
@@ -15,7 +16,7 @@ from training.corpus.plain_text import text_shards
 from training.corpus.sources import read_lines
 from training.corpus.tally import add_up
 from training.reading.abbreviations import listed_abbreviations, spaced_codes, spaced_initials
-from training.reading.compounds import compounds
+from training.reading.compounds import compounds, without_false_joins
 from training.reading.misspellings import without_vowels
 from training.reading.numerals import TELLING_ROMAN, numerals
 from training.words.teachers.vocabulary import WordList
@@ -38,10 +39,21 @@ def _pairs_in(paragraphs: list[str], words: list[str]) -> Counter[tuple[str, str
     return Counter((first, second) for first, second in pairs if first + second in known or second in TELLING_ROMAN)
 
 
+def count_lower_case(workspace: Workspace, files: Files) -> Counter[str]:
+    """The words that the corpus writes with no capital, which names are not."""
+    shards = (shard for file in files for shard in text_shards(read_lines(file)))
+    return add_up(workspace.map("lower-case", _lower_case_in, shards), workspace.folder)
+
+
+def _lower_case_in(paragraphs: list[str]) -> Counter[str]:
+    return Counter(filter(str.islower, re.findall("[A-Za-z]+", " ".join(paragraphs))))
+
+
 def gather_rewrites(
     listed: WordList,
     meanings: Floats,
     pairs: Counter[tuple[str, str]],
+    lower_case: Collection[str],
     lemmas: Mapping[str, str],
     function_words: Collection[str],
 ) -> Rewrites:
@@ -51,7 +63,7 @@ def gather_rewrites(
         _transcriptions(listed.spellings.values(), known)
         | spaced_initials(words[:_INITIALISED_WORDS])
         | spaced_codes(words, function_words)
-        | compounds(listed, meanings, pairs, lemmas, function_words)
+        | without_false_joins(compounds(listed, meanings, pairs, lemmas, function_words), words, lower_case)
         | numerals(pairs, function_words)
     )
     # Variants are found in one pass, so what an abbreviation stands for must already be in its final form.

@@ -17,7 +17,7 @@ from phrasevec.text.vocabulary import Vocabulary
 from training.build.corpus_stages import CorpusStages
 from training.build.digests import Files
 from training.objectives.base import Targets
-from training.reading.tables import count_pairs, gather_rewrites
+from training.reading.tables import count_lower_case, count_pairs, gather_rewrites
 from training.reading.terms import Terms, choose_terms
 from training.words.lemmas import lemma_ids
 from training.words.lexicon import lexicon_phrases, lexicon_words
@@ -112,7 +112,9 @@ class Teachers(CorpusSource):
         words, recipe = self._words.words, self.recipe
         pairs = self._stage("pairs", count_pairs, self.workspace, Files(self.text.files), self._lines("edited"), words)
         meanings = self._stage("meanings", word_meanings, self.workspace, words, recipe.teachers[0], recipe.space)
-        return gather_rewrites(self._words, meanings, pairs, self.text.census.usual_lemmas, set(self._function_words))
+        lower_case = self._stage("lower-case", count_lower_case, self.workspace, Files(self.text.files))
+        lemmas = self.text.census.usual_lemmas
+        return gather_rewrites(self._words, meanings, pairs, lower_case, lemmas, set(self._function_words))
 
     def _choose_phrases(self) -> ChosenPhrases:
         def offer(texts: Iterable[str], most: int) -> Offer:
