@@ -7,9 +7,10 @@ from math import gcd
 SMALL_NUMBERS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()  # noqa: SIM905
 TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_WHOLE = {word: value for value, word in enumerate(SMALL_NUMBERS, 1)} | {w: 10 * n for n, w in enumerate(TENS, 2)}
+VALUE_OF = {word: value for value, word in enumerate(SMALL_NUMBERS, 1)}
+VALUE_OF |= {word: 10 * tens for tens, word in enumerate(TENS, 2)}
 _PARTS = {"half": 2, "thirds": 3, "quarter": 4, "quarters": 4}
-NUMBER_WORDS = {*_WHOLE, *_PARTS, "hundred"}
+NUMBER_WORDS = {*VALUE_OF, *_PARTS, "hundred"}
 SCALES = {"dozen": 12, "doz": 12, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
 
@@ -52,10 +53,10 @@ def _number(found: re.Match[str]) -> Decimal:
         above, below = re.split("[/\u2044]", found["fraction"])
         return int(found["whole"] or 0) + round(Decimal(above) / int(below), 4)
     if found["part"]:
-        return round(Decimal(_WHOLE.get(found["parts"], 1)) / _PARTS[found["part"]], 4)
+        return round(Decimal(VALUE_OF.get(found["parts"], 1)) / _PARTS[found["part"]], 4)
     total = 0
     for word in re.split("[ -]", found["words"]):
-        total = 100 * max(total, 1) if word == "hundred" else total + _WHOLE.get(word, 0)
+        total = 100 * max(total, 1) if word == "hundred" else total + VALUE_OF.get(word, 0)
     return Decimal(total)
 
 

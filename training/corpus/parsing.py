@@ -14,8 +14,7 @@ from training.build.digests import Files, code_digest, digest
 from training.build.workspace import Workspace
 from training.corpus.conllu import conllu_shards, is_conllu, read_conllu
 from training.corpus.parsed import ParsedShard
-from training.corpus.plain_text import text_shards
-from training.corpus.sources import read_lines
+from training.corpus.plain_text import file_shards
 from training.corpus.spacy_parser import parse_shard, pipeline_id
 from training.settings import Section
 
@@ -67,8 +66,7 @@ def _parse(workspace: Workspace, files: Files, settings: CorpusSettings) -> tupl
         model = settings.spacy_model
         jobs = (
             _job(workspace, [pipeline_id(model), *paragraphs], partial(parse_shard, paragraphs, model))
-            for file in files
-            for paragraphs in text_shards(read_lines(file))
+            for paragraphs in file_shards(files)
         )
     names, tokens = [], 0
     for name, shard in workspace.map("parse", _run, jobs):

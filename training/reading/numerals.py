@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from phrasevec.text.amounts import SMALL_NUMBERS, TENS
+from phrasevec.text.amounts import SMALL_NUMBERS, TENS, VALUE_OF
 from phrasevec.text.runs import END, START
 from training.reading.contexts import closing, unchanged
 
@@ -24,9 +24,7 @@ def numerals(pairs: Counter[tuple[str, str]], function_words: Collection[str]) -
 
 
 def _in_words(function_words: Collection[str]) -> dict[str, str]:
-    values = {word: value for value, word in enumerate(SMALL_NUMBERS, 1)}
-    for tens, word in enumerate(TENS, 2):
-        values |= {f"{word} {one}".strip(): 10 * tens + ones for ones, one in enumerate(["", *SMALL_NUMBERS[:9]])}
+    values = VALUE_OF | {f"{ten} {one}": VALUE_OF[ten] + VALUE_OF[one] for ten in TENS for one in SMALL_NUMBERS[:9]}
     multiples = {
         f"{words} {scale}": value * size
         for scale, size in (("hundred", 100), ("thousand", 1000))
@@ -34,7 +32,7 @@ def _in_words(function_words: Collection[str]) -> dict[str, str]:
     }
     beyond_100 = {f"one hundred{link} {words}": 100 + value for link in ("", " and") for words, value in values.items()}
     table = {words: str(value) for words, value in (values | multiples | beyond_100).items()}
-    decades = {f"{word[:-1]}ies": f"{10 * tens}s" for tens, word in enumerate(TENS, 2)}
+    decades = {f"{word[:-1]}ies": f"{VALUE_OF[word]}s" for word in TENS}
     # Beside a function word, "one" is more often a pronoun.
     beside = [f"{word} one" for word in function_words if word != "one"] + [f"one {word}" for word in function_words]
     return unchanged(beside) | table | decades | _OTHER_NUMBERS

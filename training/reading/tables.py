@@ -12,8 +12,7 @@ from phrasevec.text.rewriting import Rewrites
 from phrasevec.text.tokeniser import tokenise
 from training.build.digests import Files
 from training.build.workspace import Workspace
-from training.corpus.plain_text import text_shards
-from training.corpus.sources import read_lines
+from training.corpus.plain_text import file_shards, text_shards
 from training.corpus.tally import add_up
 from training.reading.abbreviations import listed_abbreviations, spaced_codes, spaced_initials
 from training.reading.compounds import compounds, without_false_joins
@@ -29,7 +28,7 @@ def count_pairs(
     workspace: Workspace, files: Files, phrases: Sequence[str], words: list[str]
 ) -> Counter[tuple[str, str]]:
     """Of neighbours that spell one word, or of which the second is a Roman numeral."""
-    shards = chain((shard for file in files for shard in text_shards(read_lines(file))), text_shards(phrases))
+    shards = chain(file_shards(files), text_shards(phrases))
     return add_up(workspace.map("pairs", partial(_pairs_in, words=words), shards), workspace.folder)
 
 
@@ -41,8 +40,7 @@ def _pairs_in(paragraphs: list[str], words: list[str]) -> Counter[tuple[str, str
 
 def count_lower_case(workspace: Workspace, files: Files) -> Counter[str]:
     """The words that the corpus writes with no capital, which names are not."""
-    shards = (shard for file in files for shard in text_shards(read_lines(file)))
-    return add_up(workspace.map("lower-case", _lower_case_in, shards), workspace.folder)
+    return add_up(workspace.map("lower-case", _lower_case_in, file_shards(files)), workspace.folder)
 
 
 def _lower_case_in(paragraphs: list[str]) -> Counter[str]:

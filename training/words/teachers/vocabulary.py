@@ -12,8 +12,7 @@ from phrasevec.text.tokeniser import tokenise
 from phrasevec.text.units import UNITS
 from training.build.digests import Files
 from training.build.workspace import Workspace
-from training.corpus.plain_text import text_shards
-from training.corpus.sources import read_lines
+from training.corpus.plain_text import file_shards
 from training.corpus.tally import add_up
 from training.reading.misspellings import listed_misspellings
 
@@ -44,8 +43,7 @@ def count_words(paragraphs: Sequence[str], version: int = 1) -> Counter[str]:
 
 
 def count_corpus_words(workspace: Workspace, files: Files, version: int) -> Counter[str]:
-    shards = (shard for file in files for shard in text_shards(read_lines(file)))
-    return add_up(workspace.map("count", partial(count_words, version=version), shards), workspace.folder)
+    return add_up(workspace.map("count", partial(count_words, version=version), file_shards(files)), workspace.folder)
 
 
 def choose_words(counts: Counter[str], lists: Lists, language: str, most: int, version: int) -> WordList:
