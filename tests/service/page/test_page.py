@@ -106,6 +106,8 @@ def test_every_example_in_the_reference_runs_from_top_to_bottom(visit, locked):
     for operation in operations.all():
         # A real click would wait for the section to finish sliding open.
         operation.locator(".opblock-summary-control").dispatch_event("click")
+        # The button comes before Swagger UI has resolved the operation, and does nothing until then.
+        operation.locator(".responses-table").wait_for(state="attached")
         operation.locator("button.execute").dispatch_event("click")
         expect(operation.locator(".live-responses-table tbody .response-col_status")).to_have_text(re.compile("^20"))
 
