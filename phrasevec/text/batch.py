@@ -50,10 +50,8 @@ class Batch:
 
     @classmethod
     def of(cls, tokens: Sequence[Sequence[str]], id_of: Mapping[str, int]) -> Self:
-        """An unknown word's id is one past the last."""
         words = list(chain.from_iterable(tokens))
-        ids = np.fromiter(map(id_of.get, words, repeat(len(id_of))), np.int64, len(words))
-        return cls(words, ids, list(map(len, tokens)))
+        return cls(words, ids_of(words, id_of), list(map(len, tokens)))
 
     @classmethod
     def concatenate(cls, batches: Sequence[Self]) -> Self:
@@ -86,24 +84,17 @@ class Batch:
             yield self.annotated.get(i) or Phrase(self.words[start : start + self.lengths[i]])
 
     def replacing(
-        self,
-        changed: Mapping[int, list[str]],
-        readings: Mapping[int, Sequence[Reading]],
-        written_lengths: list[int],
-        id_of: Mapping[str, int],
+        self, changed: Mapping[int, list[str]], more: Mapping[int, Sequence[Reading]], id_of: Mapping[str, int]
     ) -> Self:
-        """Give some phrases other words. Their positions come in order. Only those words are looked up."""
-        old_ids, unknown, lengths = self.ids.tolist(), repeat(len(id_of)), self.lengths.copy()
-        words: list[str] = []
-        ids: list[int] = []
-        end = 0
+        """Give some phrases other words and `more` readings. Their positions come in order."""
+        words, ids, lengths, end = list[str](), list[Ints](), self.lengths.copy(), 0
         for i, new in changed.items():
             kept, end, lengths[i] = slice(end, self.offsets[i]), self.offsets[i + 1], len(new)
             words += self.words[kept] + new
-            ids += old_ids[kept]
-            ids += map(id_of.get, new, unknown)
-        words += self.words[end:]
-        return type(self)(words, np.array(ids + old_ids[end:], np.int64), lengths, {}, readings, written_lengths)
+            ids += self.ids[kept], ids_of(new, id_of)
+        words, ids = words + self.words[end:], [*ids, self.ids[end:]]
+        readings = {**self.readings, **{i: [*self.readings.get(i, ()), *some] for i, some in more.items()}}
+        return type(self)(words, np.concatenate(ids), lengths, {}, readings, self.written_lengths)
 
     def select(self, phrases: Ints) -> Self:
         """Only their words: not their parses or readings."""
@@ -122,6 +113,11 @@ class Batch:
 
     def _end(self, start: int, most_words: int) -> int:
         return max(start + 1, bisect_right(self.offsets, self.offsets[start] + most_words) - 1)
+
+
+def ids_of(words: Sequence[str], id_of: Mapping[str, int]) -> Ints:
+    """Look up words. An unknown one's id is one past the last."""
+    return np.fromiter(map(id_of.get, words, repeat(len(id_of))), np.int64, len(words))
 
 
 def _within(by_position: Mapping[int, T], start: int, stop: int) -> dict[int, T]:

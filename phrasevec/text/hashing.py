@@ -1,6 +1,7 @@
 """Hashes of the pieces of words, for many words at once and the same in every process."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -23,23 +24,20 @@ class Spellings:
         self.ends = self.lengths.cumsum()
         self.starts = self.ends - self.lengths
         self.owners = np.arange(len(words)).repeat(self.lengths)
-        size = len(self.points) + 1
-        self._inverses = np.full(size, _INVERSE, np.uint64).cumprod()
-        self._prefixes = np.zeros(size, np.uint64)
-        (np.full(size - 1, _BASE, np.uint64).cumprod() * self.points).cumsum(out=self._prefixes[1:])
 
-    def stretch(self, starts: Ints, ends: Ints) -> Hashes:
-        hashes: Hashes = (self._prefixes[ends] - self._prefixes[starts]) * self._inverses[starts]
-        return hashes
-
-    def grams(self, sizes: Ints) -> tuple[Ints, Hashes]:
-        """Each n-gram's word and its hash, in the order of the words."""
-        room = self.ends[self.owners] - np.arange(len(self.owners))
-        starts, chosen = np.nonzero(room[:, None] >= sizes)
-        return self.owners[starts], self.stretch(starts, starts + sizes[chosen])
+    def grams(self, size: int) -> tuple[Ints, Hashes]:
+        """Give the word and the hash of each run of `size` code points, in the order of the words."""
+        count = max(0, len(self.points) - size + 1)
+        hashes = self.points[size - 1 :].astype(np.uint64)
+        for place in reversed(range(size - 1)):
+            hashes *= np.uint64(_BASE)
+            hashes += self.points[place : place + count]
+        is_inside = self.owners[:count] == self.owners[size - 1 :]
+        return self.owners[:count][is_inside], hashes[is_inside]
 
     def wholes(self) -> Hashes:
-        return self.stretch(self.starts, self.ends)
+        hashes: Hashes = (self._prefixes[self.ends] - self._prefixes[self.starts]) * self._inverses[self.starts]
+        return hashes
 
     def deletions(self) -> tuple[Ints, Hashes]:
         """For every letter, its word and the hash that the word would have without it."""
@@ -49,7 +47,18 @@ class Spellings:
         moved_up = (prefixes[ends] - prefixes[letters + 1]) * np.uint64(_INVERSE)
         return owners, (prefixes[letters] - prefixes[starts] + moved_up) * self._inverses[starts]
 
+    @cached_property
+    def _prefixes(self) -> Hashes:
+        prefixes = np.zeros(len(self.points) + 1, np.uint64)
+        (np.full(len(self.points), _BASE, np.uint64).cumprod() * self.points).cumsum(out=prefixes[1:])
+        return prefixes
+
+    @cached_property
+    def _inverses(self) -> Hashes:
+        return np.full(len(self.points), _INVERSE, np.uint64).cumprod()
+
 
 def buckets(hashes: Hashes, count: int) -> Ints:
     mixed = (hashes ^ (hashes >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
-    return (mixed >> np.uint64(32)).astype(np.int64) % count
+    upper = (mixed >> np.uint64(32)).view(np.int64)
+    return upper % count if count & (count - 1) else upper & (count - 1)  # dividing is slow

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import chain, islice
 from operator import attrgetter
+from typing import NamedTuple
 
 from phrasevec.text.amounts import NUMBER_WORDS
 from phrasevec.text.numbers import find_numbers
@@ -12,7 +13,7 @@ from phrasevec.text.remembering import remembering
 from phrasevec.text.respelling import is_initials, respell, split_characters
 from phrasevec.text.rewrites import Rewrites
 from phrasevec.text.runs import END, START, Runs
-from phrasevec.text.tokeniser import prepare, split_on_spaces, split_prepared
+from phrasevec.text.tokeniser import ends_open, prepare, split_on_spaces, split_prepared
 from phrasevec.text.tokens import Kind, Token
 
 VERSION = 3  # part of every model's fingerprint, so raise it with any change to how a text is read
@@ -20,11 +21,21 @@ MOST_WORDS = 256  # the parser scores every pair of words, so a phrase that woul
 ORDINARY_WORDS = 20_000  # a rarer word is as likely a name
 
 _MOST_NUMBERS = 16  # each costs as much as composing a phrase, and text is read before it can be refused
+_MOST_INITIALS = 2  # only so short an abbreviation is read by the word that follows it
 _has_numeral = re.compile(f"[0-9{CHINESE}]").search
 _IDLE_HYPHEN = re.compile(r"^-(?=\w)|(?<=\w)-$")  # between a number and a word, as in "500ml-bottle"
 _EDGES = Token(START, START, Kind.SIGN), Token(END, END, Kind.SIGN)
 token_form = attrgetter("form")
 _SIGN_WORDS = {"&": "and", "+": "plus", "%": "percent"}
+
+
+class Alone(NamedTuple):
+    """How a chunk is read if no variant reaches past its ends."""
+
+    written: list[str]
+    forms: list[str]  # of its tokens, before any variant is replaced
+    tokens: list[Token]
+    is_open: bool  # it is only sure to be read so at the end of a text
 
 
 class Normaliser:
@@ -51,10 +62,21 @@ class Normaliser:
         else:
             written = split_on_spaces(text)
         if len(written) <= MOST_WORDS:
-            tokens = self._with_variants(self._by_rule(text, written) if self._splits_text else _as_written(written))
+            tokens = self._by_rule(text, written) if self._splits_text else _as_written(written)
+            tokens = self._with_variants([_EDGES[0], *tokens, _EDGES[1]])[1:-1]
             if " ".join(map(token_form, tokens)).count(" ") < MOST_WORDS:
                 return written, tokens
         return written, _as_written(written)
+
+    def read_alone(self, chunk: str) -> Alone | None:
+        """Read one of `split_chunks`, unless it may be part of a number or may change the reading of its neighbour."""
+        written = split_prepared(chunk)
+        if not (self._splits_text and written) or written[0] == "'" or _may_have_number(chunk, written):
+            return None
+        tokens = self._words(written)
+        forms, read = list(map(token_form, tokens)), self._with_variants(tokens)
+        may_be_initials = read is not tokens and len(forms[-1]) <= _MOST_INITIALS and forms[-1].isalpha()
+        return Alone(written, forms, read, may_be_initials or bool(ends_open(chunk)))
 
     def word(self, written: str) -> Token:
         """Read a caller's own token, which keeps its place. An unknown one is only read as one known word."""
@@ -62,7 +84,7 @@ class Normaliser:
         return token if token.form in self._id_of and not others else Token(written, written, Kind.WORD)
 
     def _by_rule(self, text: str, written: list[str]) -> list[Token]:
-        if not _has_numeral(text) and NUMBER_WORDS.isdisjoint(written):
+        if not _may_have_number(text, written):
             return self._words(written)
         tokens, position = [], 0
         for start, end, number in islice(find_numbers(text), _MOST_NUMBERS):
@@ -93,12 +115,13 @@ class Normaliser:
         return (_token(word, respell(word, self._id_of)),)
 
     def _with_variants(self, tokens: list[Token]) -> list[Token]:
-        edged = [_EDGES[0], *tokens, _EDGES[1]]
-        forms = list(map(token_form, edged))
+        """Return the very same list if the table has none of its runs."""
+        forms = list(map(token_form, tokens))
         for start, end, replacement in self._variants.find(forms):
             following = forms[end] if end < len(forms) else END
-            edged[start:end] = self._remembered_variant((tuple(edged[start:end]), replacement, following))
-        return edged[1:-1]
+            read = self._remembered_variant((tuple(tokens[start:end]), replacement, following))
+            tokens = tokens[:start] + read + tokens[end:]
+        return tokens
 
     def _read_variant(self, found: tuple[tuple[Token, ...], str, str]) -> list[Token]:
         """Read a run of tokens, given its replacement in the table and the word that follows it."""
@@ -117,12 +140,17 @@ class Normaliser:
         if following == "'":
             return True
         if " " in long:
-            return len(short) == 2 and following[0].isalnum() and not self._is_ordinary(following)
-        return not long.isdigit() and (first.kind is Kind.INITIALS or (len(short) == 2 and following[0].isdigit()))
+            return len(short) == _MOST_INITIALS and following[0].isalnum() and not self._is_ordinary(following)
+        begins_code = len(short) == _MOST_INITIALS and following[0].isdigit()
+        return not long.isdigit() and (first.kind is Kind.INITIALS or begins_code)
 
     def _is_ordinary(self, word: str) -> bool:
         is_common = self._id_of.get(word, ORDINARY_WORDS) < ORDINARY_WORDS
         return is_common and word.isalpha() and word not in self._rewrites.names
+
+
+def _may_have_number(text: str, written: list[str]) -> bool:
+    return bool(_has_numeral(text)) or not NUMBER_WORDS.isdisjoint(written)
 
 
 def _token(written: str, form: str) -> Token:

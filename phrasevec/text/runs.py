@@ -1,11 +1,11 @@
 """Finding a table's keys, each a run of words, in phrases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 
-from phrasevec.arrays import Bools, Ints, offsets_of
-from phrasevec.text.batch import Batch
+from phrasevec.arrays import Ints
 
 START, END = "<s>", "</s>"  # in a key, the edges of the phrase; no text has them as tokens
 
@@ -47,29 +47,27 @@ class Runs:
         return result
 
 
-class RunFilter:
-    """Where in a whole batch a key may lie. Each is known by its only word, or by its rarest two in a row."""
+class Neighbours:
+    """The pairs of words that are next to each other in any of some keys, known by the words' numbers."""
 
-    _BITS = 22
+    _BITS = 20
 
-    def __init__(self, keys: Sequence[str], id_of: Mapping[str, int]) -> None:
-        runs = [key.removeprefix(START).removesuffix(END).strip() for key in keys]
-        ids = Batch.of([" ".join(runs).split()], id_of).ids  # a list for each key would take twice as long
-        lengths = np.array([run.count(" ") + 1 for run in runs], np.int64)
-        starts = offsets_of(lengths)[:-1]
-        self._is_key = np.zeros(len(id_of) + 1, bool)
-        self._is_key[ids[starts[lengths == 1]]] = True
-        rarity = np.append(ids[:-1] + ids[1:], 0)[: len(ids)]
-        rarity[starts + lengths - 1] = -1
-        rarest = np.maximum.reduceat(rarity * len(ids) + np.arange(len(ids)), starts)[lengths > 1] % max(len(ids), 1)
-        self._is_pair = np.zeros(2**self._BITS, bool)
-        self._is_pair[self._slots(ids[rarest], ids[rarest + 1])] = True
+    def __init__(self, keys: Iterable[str], number: Callable[[str], int]) -> None:
+        words = chain.from_iterable(pair for key in keys for pair in pairwise(key.split()))
+        firsts, seconds = np.fromiter(map(number, words), np.int64).reshape(-1, 2).T
+        self._pairs = np.append(np.unique(self._numbers(firsts, seconds)), np.iinfo(np.int64).max)
+        # Most pairs are in no key, and a table says so at a tenth of the cost of a search.
+        self._may_be_pair = np.zeros(2**self._BITS, bool)
+        self._may_be_pair[self._pairs & 2**self._BITS - 1] = True
 
-    def __call__(self, ids: Ints) -> Bools:
-        found: Bools = self._is_key.take(ids)
-        found[:-1] |= self._is_pair.take(self._slots(ids[:-1], ids[1:]))
+    def find(self, firsts: Ints, seconds: Ints) -> Ints:
+        """Give the places where two numbers are such a pair."""
+        pairs = self._numbers(firsts, seconds)
+        likely = self._may_be_pair.take(pairs & 2**self._BITS - 1).nonzero()[0]
+        found: Ints = likely[self._pairs[self._pairs.searchsorted(pairs[likely])] == pairs[likely]]
         return found
 
-    def _slots(self, first: Ints, second: Ints) -> Ints:
-        slots: Ints = (first * 0x9E3779B1 + second) & (2**self._BITS - 1)
-        return slots
+    @staticmethod
+    def _numbers(firsts: Ints, seconds: Ints) -> Ints:
+        numbers: Ints = firsts * 0x9E3779B1 + seconds
+        return numbers

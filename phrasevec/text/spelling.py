@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from phrasevec.arrays import Floats, Ints, QuantisedRows, unit
 from phrasevec.runtime.kernels import sum_rows
 from phrasevec.text.hashing import Spellings, buckets
 
-GRAM_SIZES = np.array([3, 4])
+GRAM_SIZES = (3, 4)
 _GRAMS_AT_ONCE = 8192
 _ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
@@ -23,8 +24,9 @@ def without_accents(word: str) -> str:
 
 def grams(spellings: Spellings, table_rows: int) -> tuple[Ints, Ints]:
     """Each n-gram's word and its row in the table, in the order of the words."""
-    owners, hashes = spellings.grams(GRAM_SIZES)
-    return owners, buckets(hashes, table_rows)
+    owners, hashes = map(np.concatenate, zip(*map(spellings.grams, GRAM_SIZES), strict=True))
+    order = owners.argsort(kind="stable")
+    return owners[order], buckets(hashes[order], table_rows)
 
 
 def identities(spellings: Spellings, dim: int) -> Floats:
@@ -35,11 +37,10 @@ def identities(spellings: Spellings, dim: int) -> Floats:
 
 
 def spelling_vectors(spellings: Spellings, table: QuantisedRows) -> Floats:
+    """No word's sum is cut in two, so its rounding does not depend on the other words."""
     owners, rows = grams(spellings, len(table))
-    count = len(spellings.starts)
-    sums = sum_rows(table, rows[:_GRAMS_AT_ONCE], owners[:_GRAMS_AT_ONCE], count)
-    for start in range(_GRAMS_AT_ONCE, len(rows), _GRAMS_AT_ONCE):
-        some = owners[start : start + _GRAMS_AT_ONCE]
-        first, end = some[0], some[-1] + 1
-        sums[first:end] += sum_rows(table, rows[start : start + _GRAMS_AT_ONCE], some - first, end - first)
+    sums = np.zeros((len(spellings.starts), table.codes.shape[1]), np.float32)
+    for start, end in pairwise([*dict.fromkeys(owners.searchsorted(owners[::_GRAMS_AT_ONCE]).tolist()), len(rows)]):
+        first, count = owners[start], owners[end - 1] + 1 - owners[start]
+        sums[first : first + count] = sum_rows(table, rows[start:end], owners[start:end] - first, count)
     return unit(sums)

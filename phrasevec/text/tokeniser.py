@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import regex
 
+# Most text is in these characters, of which only the case can differ.
+_is_simple = re.compile("[ -~À-Þà-ÿ]*").fullmatch
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}--\s]+", regex.V1)
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201a\u201b\u2032\u02bc\u00b4", "'")
@@ -39,8 +42,10 @@ _GRAMMAR = r"""
 """
 _CODE_PARTS = {"short": "[a-z]{1,4}(?![a-z0-9])", "part": r"[a-z]*+[0-9](?:[a-z0-9]|\.[0-9])*+"}
 # The grammar is compiled twice, because `re` is faster but has no class for combining marks.
-_split_ascii = re.compile(_GRAMMAR.format(letter="[a-z0-9]", **_CODE_PARTS), re.VERBOSE).findall
+_split_simple = re.compile(_GRAMMAR.format(letter="[a-z0-9à-öø-ÿ]", **_CODE_PARTS), re.VERBOSE).findall
 _split_unicode = regex.compile(_GRAMMAR.format(letter=r"[\p{L}\p{M}\p{N}]", **_CODE_PARTS), regex.VERBOSE).findall
+# What follows such a chunk can change how it is split: "j. k." is one token, and "a-" is one only at the end.
+ends_open = re.compile(r"(?<![a-z])[a-z][.-]$").search
 
 
 def normalise(text: str) -> str:
@@ -48,7 +53,7 @@ def normalise(text: str) -> str:
 
     Collections store a hash of the result, so it must never change.
     """
-    if not (text.isascii() and text.isprintable()):
+    if not _is_simple(text):
         # On so short a text, giving up the GIL costs more than it frees.
         text = _INVISIBLE.sub("", text, concurrent=False)
         text = _MARK_FLOOD.sub(r"\1", text, concurrent=False).translate(_TYPOGRAPHY)
@@ -59,14 +64,20 @@ def normalise(text: str) -> str:
 
 def prepare(text: str) -> str:
     """Normalise a text, and write the digits and number signs of every script as ASCII has them."""
-    if text.isascii():
-        return normalise(text)
+    if _is_simple(text):
+        return " ".join(text.lower().split())
     return normalise(_BEFORE_EXPONENT.sub("^", _BEFORE_FRACTION.sub(" ", text))).translate(_ASCII_NUMBERS)
 
 
 def split_prepared(text: str) -> list[str]:
     """Split what `prepare` gave. The result is empty for a text of nothing but skipped marks."""
-    return _split_ascii(text) if text.isascii() else _split_unicode(text, concurrent=False)
+    return _split_simple(text) if text.isascii() or _is_simple(text) else _split_unicode(text, concurrent=False)
+
+
+def split_chunks(texts: Iterable[str]) -> list[list[str]]:
+    """Prepare texts, and cut each at its spaces and before a comma that ends a word."""
+    prepared = (text.lower() if text.isascii() and text.isprintable() else prepare(text) for text in texts)
+    return [text.replace(", ", " , ").split() for text in prepared]
 
 
 def tokenise(text: str) -> list[str]:

@@ -1,11 +1,11 @@
 """From word forms to ids and vectors."""
 
 from collections.abc import Sequence
-from itertools import repeat
 
 import numpy as np
 
 from phrasevec.arrays import Floats, Ints, QuantisedRows
+from phrasevec.text.batch import ids_of
 from phrasevec.text.unknown import UnknownWords
 from phrasevec.text.words import Words
 
@@ -29,7 +29,7 @@ class Vocabulary:
         return self.id_of.get(word)
 
     def ids(self, words: Sequence[str]) -> Ints:
-        return np.fromiter(map(self.id_of.get, words, repeat(self.unknown)), np.int64, len(words))
+        return ids_of(words, self.id_of)
 
     def intended(self, unknown_forms: list[str]) -> list[str | None]:
         """The known word that each was taken for, if any."""

@@ -10,6 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import phrasevec
+from phrasevec.embedder import Embedder
+from phrasevec.text.chunk_reader import FEW_TEXTS
 from phrasevec.text.numerals import SMALL_NUMBERS, SMALL_ORDINALS, TENS
 from phrasevec.text.phrase import Phrase
 from phrasevec.text.tokeniser import is_blank, normalise
@@ -290,10 +292,33 @@ def test_the_embedder_reads_the_tokens_that_the_matcher_does(embedder, text):
         assert batch.words == " ".join(token.form for token in embedder.normaliser.tokens(text)).split()
 
 
-@given(st.lists(phrases, min_size=2, max_size=6))
+@given(st.lists(phrases, min_size=2, max_size=2 * FEW_TEXTS))
 def test_a_phrase_is_read_the_same_beside_any_others(embedder, listed):
+    assert_read_as_alone(embedder, listed)
+
+
+def test_a_rule_reaches_across_spaces_in_a_long_list_too(embedder):
+    pieces = """
+        a i co co. hr h. r. j. k s.a. a- ' 's n't , . - # & ( st dr ltd. inc, the first albert v iv one half 5 kg
+        é ß İ ﬁ … 中文 <s> </s> hot dog green card cold turkey lakeview recieve nat l e-mail giger ½ x re sellers
+    """.split()  # noqa: SIM905
+    rng, gaps = random.Random(0), [" ", " ", " ", "", ", ", "\t", "\xa0", "\x1c"]
+    listed = ["".join(rng.choice(pieces) + rng.choice(gaps) for _ in range(rng.randrange(6))) for _ in range(8000)]
+    assert_read_as_alone(embedder, [*listed, "inc " * 200, "cio " * 100, "dog " * 300, "dog, " * 200])
+
+
+def test_an_unknown_word_has_one_vector_whatever_came_with_it(embedder):
+    rng = random.Random(0)
+    words = ["".join(rng.choices("bcdfgklmnprstvz", k=rng.randint(6, 40))) for _ in range(9000)]
+    together = embedder.embed(words)
+    assert (Embedder.load().embed(words[::-7]) == together[::-7]).all()
+    assert (embedder.embed(words) == together).all()
+
+
+def assert_read_as_alone(embedder, listed):
     batch, alone = embedder.batch(listed), [embedder.batch([text]) for text in listed]
     assert list(batch) == [phrase for one in alone for phrase in one]
+    assert batch.written_lengths == [one.written_lengths[0] for one in alone]
     assert batch.ids.tolist() == embedder.vocabulary.ids(batch.words).tolist()
     assert embedder.notes(batch) == [embedder.notes(one)[0] for one in alone]
     assert embedder.notes(batch[1:]) == embedder.notes(batch)[1:]
