@@ -6,7 +6,6 @@ from typing import NamedTuple
 from phrasevec.lists.listed import Listed
 from phrasevec.lists.verdicts import PairVerdict, Unapplied
 from phrasevec.matching.duplicates.search import DedupeOptions, Duplicates, DuplicateSearch
-from phrasevec.progress import track
 from phrasevec.text.tokeniser import is_blank, normalise
 
 
@@ -21,7 +20,7 @@ def find_duplicates(listed: Listed, options: DedupeOptions, read: Sequence[PairV
     every = [one for one in read if isinstance(one, PairVerdict)]
     standing = {one.pair: one for one in every}
     search = DuplicateSearch(listed.matcher, listed.reference, options)
-    for _ in track(search.steps(), "Comparing", search.step_count, shown=listed.encoder.progress):
+    for _ in search.steps():
         pass
     pairs: dict[bool, list[tuple[int, int]]] = {True: [], False: []}
     for one in standing.values():

@@ -97,11 +97,12 @@ class Listed:
         return text_of(self.selection.fields(self.cells[position]))
 
     def _reference(self, records: Records) -> ListReference:
+        progress = self.encoder.progress
         if self.groups is not None:
-            return ListReference(self.matcher, records, self.groups[self.positions])
+            return ListReference(self.matcher, records, self.groups[self.positions], progress=progress)
         others = Selection(
             [i for i in range(len(self.source.names)) if i not in (*self.selection.columns, *self.selection.blocks)]
         )
         rows = (self.cells[position] for position in self.positions.tolist())
         answers = numbered(map(others.fields, rows)) if others.columns else np.zeros(len(records), np.int64)
-        return ListReference(self.matcher, records, answers=answers)
+        return ListReference(self.matcher, records, answers=answers, progress=progress)

@@ -35,7 +35,7 @@ class Rows:
         return self.place(position) if self.place else f"{self.argument}[{position}]"
 
     def in_memory(self) -> tuple[Self, list[Sequence[str]]]:
-        cells = list(self.cells)
+        cells: list[Sequence[str]] = list(map(tuple, self.cells))  # the garbage collector skips tuples of strings
         return replace(self, cells=cells, count=len(cells)), cells
 
     def find(self, names: Names, option: str) -> list[int]:

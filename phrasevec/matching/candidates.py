@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasevec.arrays import Ints
+from phrasevec.arrays import Floats, Ints
 from phrasevec.matching.cost import Budget, bounded_pieces, steps_of
 from phrasevec.matching.grams import Grams
 from phrasevec.matching.records import Entries, Pairs
@@ -24,12 +24,9 @@ class Candidates(NamedTuple):
     """Several queries' candidates, end to end. No query has none, and none has an entry twice."""
 
     pairs: Pairs
+    spelling_cosines: Floats
     rows: Ints  # as the reference knows them
     layout: Layout
-
-    @classmethod
-    def of(cls, pairs: Pairs, rows: Ints) -> "Candidates":
-        return cls(pairs, rows, Layout(np.unique(pairs.queries, return_counts=True)[1]))
 
     @property
     def queries(self) -> Ints:
@@ -38,7 +35,13 @@ class Candidates(NamedTuple):
 
 
 def find_candidates(
-    reference: Reference, queries: Entries, k: int, *, exclude_self: bool = False, budget: Budget | None = None
+    reference: Reference,
+    queries: Entries,
+    grams: Grams,
+    k: int,
+    *,
+    exclude_self: bool = False,
+    budget: Budget | None = None,
 ) -> Candidates:
     """Search by meaning and by spelling, and keep the rows whose two cosines have the highest sum.
 
@@ -47,7 +50,7 @@ def find_candidates(
     records, depth = queries.records, k + exclude_self
     searched = [
         reference.by_meaning(records, max(depth, BY_MEANING)),
-        reference.by_spelling(queries.grams, records.blocks, BY_SPELLING),
+        reference.by_spelling(grams, records.blocks, BY_SPELLING),
     ]
     needed = [_by_nickname(reference, queries), *([reference.by_group(records, depth)] if reference.has_groups else [])]
     found = Found.concatenate([*needed, *searched])
@@ -60,17 +63,25 @@ def find_candidates(
         np.unique(found.queries[usable] << 32 | np.unique(forms[usable], return_inverse=True)[1], return_index=True)[1]
     ]
     pairs = Pairs(queries, entries, found.queries[usable], places[usable])
-    steps = steps_of(pairs)
     if budget:
-        budget.spend(int(steps.sum()))
-    closeness = pairs.cosines()
-    for piece in bounded_pieces(steps):
-        closeness[piece] = (closeness[piece] + pairs.take(piece).gram_overlap().cosine).round(5)
+        budget.spend(int(steps_of(pairs).sum()))
+    by_spelling = spelling_cosines(grams, pairs.queries, entries, pairs.candidates)
+    closeness = (pairs.cosines() + by_spelling).round(5)
     best = Found(pairs.queries, found.rows[usable], closeness)
     order = np.lexsort((best.rows, -closeness, best.queries))
     ranks = np.arange(len(order)) - best.queries[order].searchsorted(best.queries[order])
     kept = order[(ranks < max(k, KEPT)) | (usable[order] < sum(len(one.rows) for one in needed))]
-    return Candidates.of(pairs.take(kept), best.rows[kept])
+    lists = Layout(np.unique(pairs.queries[kept], return_counts=True)[1])
+    return Candidates(pairs.take(kept), by_spelling[kept], best.rows[kept], lists)
+
+
+def spelling_cosines(asked: Grams, queries: Ints, listed: Entries, rows: Ints) -> Floats:
+    """Compare the TF-IDF vector of each query with that of the row in the same place."""
+    shared = np.empty(len(rows), np.float32)
+    for piece in bounded_pieces(np.diff(asked.weights.indptr)[queries] + 3 * listed.words.letters[rows]):
+        distinct, places = np.unique(rows[piece], return_inverse=True)
+        shared[piece] = asked.shared_with(queries[piece], listed.words.spellings_of(distinct), places)
+    return shared / np.sqrt(asked.squares[queries] * listed.squares[rows])
 
 
 def _by_nickname(reference: Reference, queries: Entries) -> Found:

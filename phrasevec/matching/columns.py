@@ -9,7 +9,7 @@ from rapidfuzz.process import cpdist
 from phrasevec.arrays import Bools, Floats, Ints
 from phrasevec.matching.features import Features, TextComparison, WordFacts, log_length
 from phrasevec.matching.frequencies import Tally
-from phrasevec.matching.records import Cells, Entries, Pairs
+from phrasevec.matching.records import Entries, Pairs, Values
 from phrasevec.matching.values import Kind
 
 _MOST_EDITS = 5
@@ -31,7 +31,7 @@ class ColumnFacts:
     """What each column of a list holds, over its distinct rows."""
 
     def __init__(self, entries: Entries, rows: Ints) -> None:
-        kinds, keys, numbers = entries.cells.kinds[rows], entries.cells.keys[rows], entries.cells.numbers[rows]
+        kinds, keys, numbers = (table[rows] for table in entries.cells[:3])
         filled = kinds != Kind.BLANK
         self.sizes = np.maximum(filled.sum(axis=0), 1)
         self._tallies = [Tally(np.int64) for _ in self.sizes]
@@ -71,7 +71,7 @@ class ColumnFacts:
 
 def compare_columns(pairs: Pairs, texts: TextComparison, facts: ColumnFacts) -> Features:
     """Give each feature a row for each pair, and a column for each column. A blank is neither equal nor different."""
-    left, right = pairs.left.cells.take(pairs.queries), pairs.right.cells.take(pairs.candidates)
+    left, right = pairs.left.cells.values(pairs.queries), pairs.right.cells.values(pairs.candidates)
     filled = (left.kinds != Kind.BLANK).astype(np.int8) + (right.kinds != Kind.BLANK)
     both = filled == 2
     spelling = _spellings(left, right, both)
@@ -105,7 +105,7 @@ def compare_columns(pairs: Pairs, texts: TextComparison, facts: ColumnFacts) -> 
     return features | {name: np.broadcast_to(values, both.shape) for name, values in facts.features.items()}
 
 
-def _spellings(left: Cells, right: Cells, both: Bools) -> Features:
+def _spellings(left: Values, right: Values, both: Bools) -> Features:
     """Compare the cells' forms, once it is settled how a date or a phone number is to be read."""
     own, other = left.forms.copy(), right.forms.copy()
     kinds = np.minimum(left.kinds, right.kinds), np.maximum(left.kinds, right.kinds)
@@ -143,14 +143,14 @@ def _spellings(left: Cells, right: Cells, both: Bools) -> Features:
     return dict(zip(found, spread, strict=True))
 
 
-def _in_two_currencies(left: Cells, right: Cells) -> Bools:
+def _in_two_currencies(left: Values, right: Values) -> Bools:
     found: Bools = (left.kinds == Kind.NUMBER) & (right.kinds == Kind.NUMBER)
     own, other = left.other_forms[found], right.other_forms[found]
     found[found] = (own != other) & (own != "") & (other != "")
     return found
 
 
-def _numbers(left: Cells, right: Cells, both: Bools, facts: ColumnFacts) -> Features:
+def _numbers(left: Values, right: Values, both: Bools, facts: ColumnFacts) -> Features:
     numeric = both & np.isfinite(left.numbers) & np.isfinite(right.numbers)
     own, other = np.where(numeric, left.numbers, 0), np.where(numeric, right.numbers, 0)
     gap = abs(own - other)

@@ -36,12 +36,13 @@ class Comparison(NamedTuple):
 
 
 def compare(
-    pairs: Pairs, frequencies: Frequencies, facts: ColumnFacts | None, meanings: WordMeanings
+    pairs: Pairs, spelling_cosines: Floats, frequencies: Frequencies, facts: ColumnFacts | None, meanings: WordMeanings
 ) -> tuple[Comparison, Bools]:
     """Compare at least one pair. Also say, for each word on each pair's left, whether the right has it."""
     parts, paired = [], []
-    for piece in map(pairs.take, bounded_pieces(steps_of(pairs))):
-        texts = compare_texts(piece, frequencies, meanings)
+    for part in bounded_pieces(steps_of(pairs)):
+        piece = pairs.take(part)
+        texts = compare_texts(piece, spelling_cosines[part], frequencies, meanings)
         columns = compare_columns(piece, texts, facts) if facts else {}
         shape = {"in_one_list": np.full(len(piece.queries), pairs.left is pairs.right)} | of_columns(
             texts.features, columns

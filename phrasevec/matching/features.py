@@ -44,7 +44,9 @@ class TextComparison(NamedTuple):
     right: WordFacts
 
 
-def compare_texts(pairs: Pairs, frequencies: Frequencies, meanings: WordMeanings) -> TextComparison:
+def compare_texts(
+    pairs: Pairs, spelling_cosines: Floats, frequencies: Frequencies, meanings: WordMeanings
+) -> TextComparison:
     """Compare at least one pair. The right side is the list that has these frequencies, and the left may be too."""
     texts, queries, candidates = pairs.texts()
     _, left, right = alignment = align(texts, queries, candidates, meanings)
@@ -52,12 +54,12 @@ def compare_texts(pairs: Pairs, frequencies: Frequencies, meanings: WordMeanings
     left_counts, right_counts = counts[left.words] - is_listed, counts[right.words] - is_listed * right.same
     query = _word_facts(alignment, left, right, frequencies.idf(left_counts), left_counts > 0)
     candidate = _word_facts(alignment, right, left, frequencies.idf(right_counts), right_counts > 1)
-    overlap = pairs.gram_overlap()
+    weight_ratio = np.sqrt(pairs.right.squares[pairs.candidates] / pairs.left.squares[pairs.queries])
     features: Features = {
         "meaning_cosine": meanings.rescaled(pairs.cosines()),
-        "spelling_cosine": overlap.cosine,
-        "query_grams_shared": overlap.of_left,
-        "candidate_grams_shared": overlap.of_right,
+        "spelling_cosine": spelling_cosines,
+        "query_grams_shared": spelling_cosines * weight_ratio,
+        "candidate_grams_shared": spelling_cosines / weight_ratio,
         **_whole_texts(texts, queries, candidates),
         "substituted": left.max(query.is_substituted),
         **differences(alignment),

@@ -54,14 +54,15 @@ class Frequencies:
         counts: Ints = np.sum([tally.counts_of(spellings) for tally in self.words], axis=0)
         return counts
 
-    def gram_weights(self, grams: Numbers) -> Floats:
-        distinct, places = np.unique(grams, return_inverse=True)  # sorted, the search stays in the cache
-        return self.idf(np.sum([tally.counts_of(distinct) for tally in self.grams], axis=0))[places]
+    def gram_idf(self, grams: Numbers) -> Floats:
+        return self.idf(np.sum([tally.counts_of(grams) for tally in self.grams], axis=0))
 
 
 def find(ordered: Numbers, wanted: Numbers) -> tuple[Ints, Bools]:
     """Say where each wanted value is, and whether it is there at all."""
     if not len(ordered):
         return np.zeros(wanted.shape, np.int64), np.zeros(wanted.shape, bool)
-    places = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
+    order, places = wanted.argsort(axis=None), np.empty(wanted.shape, np.int64)
+    # In order, the searches stay in the processor's cache.
+    places.put(order, np.minimum(ordered.searchsorted(wanted.take(order)), len(ordered) - 1))
     return places, ordered[places] == wanted

@@ -14,7 +14,7 @@ from phrasevec.text.hashing import Spellings, buckets
 
 GRAM_BITS = 30
 
-_SIZES = np.array([2, 3, 4])
+_SIZES = (2, 3, 4)
 _LETTERS_AT_ONCE = 100_000  # hashing them takes about 20 MB
 
 
@@ -25,13 +25,19 @@ class GramSets(NamedTuple):
     owners: NDArray[np.int32]  # counted from the start of the part
     grams: NDArray[np.int32]
 
+    @property
+    def counts(self) -> Ints:
+        """How many grams each text has."""
+        return np.diff(self.owners.searchsorted(np.arange(self.part.stop - self.part.start + 1, dtype=np.int32)))
 
-def gram_sets(spellings: Sequence[str] | np.ndarray) -> Iterator[GramSets]:
+
+def gram_sets(spellings: Sequence[str], sizes: Sequence[int] = _SIZES, bits: int = GRAM_BITS) -> Iterator[GramSets]:
     """Hash texts a run at a time. A spelling has no spaces, so "data base" and "database" have the same grams."""
-    before = offsets_of([len(spelling) + 2 for spelling in spellings])[:-1]
+    before = offsets_of(np.fromiter(map(len, spellings), np.int64, len(spellings)) + 2)[:-1]
     for part in starmap(slice, pairwise([*run_starts(before // _LETTERS_AT_ONCE).tolist(), len(spellings)])):
-        owners, hashes = Spellings(list(spellings[part])).grams(_SIZES)
-        keys = np.sort(owners << GRAM_BITS | buckets(hashes, 2**GRAM_BITS))
+        by_size = map(Spellings(spellings[part]).grams, sizes)
+        keys = np.concatenate([owners << GRAM_BITS | buckets(hashes, 2**bits) for owners, hashes in by_size])
+        keys.sort()
         keys = keys[run_starts(keys)]
         yield GramSets(part, (keys >> GRAM_BITS).astype(np.int32), (keys & 2**GRAM_BITS - 1).astype(np.int32))
 
@@ -39,31 +45,30 @@ def gram_sets(spellings: Sequence[str] | np.ndarray) -> Iterator[GramSets]:
 class Grams(NamedTuple):
     """Each text is a row of `weights`, with a column for every hash."""
 
+    spellings: Sequence[str]
     weights: csr_array
     squares: Floats  # the squared length of each row
 
     @classmethod
-    def of(cls, spellings: Sequence[str] | np.ndarray, frequencies: Frequencies) -> "Grams":
+    def of(cls, spellings: Sequence[str], frequencies: Frequencies) -> "Grams":
         grams, weights = [np.empty(0, np.int32)], [np.empty(0, np.float32)]
         counts, squares = np.empty(len(spellings), np.int64), np.empty(len(spellings), np.float32)
-        for part, owners, some in gram_sets(spellings):
-            grams.append(some)
-            weights.append(frequencies.gram_weights(some))
-            counts[part], squares[part] = np.bincount(owners), np.bincount(owners, weights[-1] ** 2)
-        arrays = np.concatenate(weights), np.concatenate(grams), offsets_of(counts).astype(np.int32)
-        return cls(csr_array(arrays, shape=(len(spellings), 2**GRAM_BITS)), squares)
+        for some in gram_sets(spellings):
+            grams.append(some.grams)
+            weights.append(frequencies.gram_idf(some.grams))
+            counts[some.part], squares[some.part] = some.counts, np.bincount(some.owners, weights[-1] ** 2)
+        return cls(spellings, _matrix(np.concatenate(weights), np.concatenate(grams), counts), squares)
 
-    def take(self, texts: Ints) -> "Grams":
-        return Grams(self.weights[texts], self.squares[texts])
-
-
-class GramOverlap(NamedTuple):
-    cosine: Floats
-    of_left: Floats  # the share of the left text's weight that the right one has too
-    of_right: Floats
+    def shared_with(self, texts: Ints, spellings: Sequence[str], others: Ints) -> Floats:
+        """Give the dot product of each of some texts with the spelling in the same place of `others`."""
+        sets = list(gram_sets(spellings))
+        grams, counts = np.concatenate([one.grams for one in sets]), np.concatenate([one.counts for one in sets])
+        held = _matrix(np.ones(len(grams), np.float32), grams, counts)
+        shared: Floats = self.weights[texts].multiply(held[others]).power(2).sum(axis=1)
+        return shared
 
 
-def gram_overlap(left: Grams, right: Grams) -> GramOverlap:
-    """Compare each text on the left with the one in the same place on the right."""
-    shared = left.weights.multiply(right.weights).sum(axis=1)
-    return GramOverlap(shared / np.sqrt(left.squares * right.squares), shared / left.squares, shared / right.squares)
+def _matrix(weights: Floats, grams: NDArray[np.int32], counts: Ints) -> csr_array:
+    matrix = csr_array((weights, grams, offsets_of(counts).astype(np.int32)), shape=(len(counts), 2**GRAM_BITS))
+    matrix.has_canonical_format = True
+    return matrix

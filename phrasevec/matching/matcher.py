@@ -6,19 +6,21 @@ from typing import Any, Self
 
 import numpy as np
 
+from phrasevec.chunks import chunks
 from phrasevec.embedder import Embedder
 from phrasevec.matching.frequencies import Frequencies
 from phrasevec.matching.grams import Grams
-from phrasevec.matching.records import Cells, Entries, Fields, Records
+from phrasevec.matching.records import Cells, Entries, Fields, Records, Values
 from phrasevec.matching.scorer import Scorer
 from phrasevec.matching.texts import Texts
 from phrasevec.matching.values import Kind, read_value
 from phrasevec.matching.word_pairs import WordMeanings
 from phrasevec.matching.words import WordList, split_words, without_numbers
 from phrasevec.parallel import parallel_map
+from phrasevec.progress import track
 from phrasevec.reader import MAX_CHARACTERS
 
-_ROWS_AT_ONCE = 8192
+_ROWS_AT_ONCE, _PARTS_AT_ONCE = 8192, 12
 
 
 class Splitter:
@@ -34,16 +36,18 @@ class Splitter:
     def tabulate(self, texts: Iterable[WordList]) -> Texts:
         return Texts.of(texts, self.embedder.vocabulary, self.embedder.proper_nouns)
 
-    def split(self, rows: Sequence[Fields]) -> tuple[Texts, Cells]:
+    def split(self, rows: Sequence[Fields], progress: bool | None = False) -> tuple[Texts, Cells]:
         """Give the words of each row, and its cells as what they are."""
         starts = range(0, len(rows) or 1, _ROWS_AT_ONCE)
-        words, cells = zip(*parallel_map(lambda at: self._split(rows[at : at + _ROWS_AT_ONCE]), starts), strict=True)
-        return Texts.concatenate(words), Cells._make(map(np.concatenate, zip(*cells, strict=True)))
+        parts = parallel_map(lambda start: self._split(rows[start : start + _ROWS_AT_ONCE]), starts)
+        # Each part has a table of its own words, and all those together would be larger than the result.
+        return _merged(map(_merged, chunks(track(parts, "Splitting", len(starts), shown=progress), _PARTS_AT_ONCE)))
 
-    def entries(self, records: Records, frequencies: Frequencies) -> Entries:
-        """Make rows ready to be compared with a list that has these frequencies."""
+    def entries(self, records: Records, frequencies: Frequencies) -> tuple[Entries, Grams]:
+        """Make rows ready to be compared with a list that has these frequencies, and to be looked for in it."""
         words, cells = self.split(records.fields)
-        return Entries(records, words, cells, Grams.of(words.spellings, frequencies))
+        grams = Grams.of(words.spellings.tolist(), frequencies)
+        return Entries(records, words, cells, grams.squares), grams
 
     def _split(self, rows: Sequence[Fields]) -> tuple[Texts, Cells]:
         """Split each cell by itself, and each distinct cell once."""
@@ -59,16 +63,16 @@ class Splitter:
         typed = np.flatnonzero(kinds > Kind.TEXT if self._keeps_numbers else kinds == Kind.EMAIL)
         forms[typed] = [values[i].form for i in typed.tolist()]
         keys = np.fromiter(map(hash, forms), np.int64, len(forms))
-        cells = Cells(
-            kinds,
-            forms,
-            other_forms,
-            keys,
-            np.array([value.number if self._keeps_numbers else np.nan for value in values]),
-        ).take(places)
+        amounts = np.array([value.number if self._keeps_numbers else np.nan for value in values])
+        cells = Cells.of(Values._make(column[places] for column in (kinds, keys, amounts, forms, other_forms)))
         filled = np.where(cells.kinds == Kind.BLANK, -1, places)
         filled[(filled < 0).all(axis=1), 0] = 0
         return words.joined(filled), cells
+
+
+def _merged(parts: Iterable[tuple[Texts, Cells]]) -> tuple[Texts, Cells]:
+    words, cells = zip(*parts, strict=True)
+    return Texts.concatenate(words), Cells.concatenate(cells)
 
 
 class Matcher(Splitter):

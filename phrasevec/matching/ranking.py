@@ -70,11 +70,11 @@ def compare_candidates(
     """Yield runs of queries, each with the position of its first. Training sees its examples through this too."""
     step = max(1, _PAIRS_AT_ONCE // (max(k, KEPT) * (1 + queries.width // _COLUMNS_AT_ONCE)))
     for start in range(0, len(queries), step):
-        entries = splitter.entries(queries.take(slice(start, start + step)), reference.frequencies)
-        candidates = find_candidates(reference, entries, k, exclude_self=exclude_self, budget=budget)
+        entries, grams = splitter.entries(queries.take(slice(start, start + step)), reference.frequencies)
+        candidates = find_candidates(reference, entries, grams, k, exclude_self=exclude_self, budget=budget)
         if len(candidates.rows):
-            pairs = candidates.pairs
-            comparison, paired = compare(pairs, reference.frequencies, reference.columns, splitter.meanings)
+            pairs, cosines = candidates.pairs, candidates.spelling_cosines
+            comparison, paired = compare(pairs, cosines, reference.frequencies, reference.columns, splitter.meanings)
             yield (
                 start,
                 Compared(candidates, comparison, compare_rivals(pairs, comparison.features, paired, candidates.layout)),

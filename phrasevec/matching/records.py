@@ -1,4 +1,4 @@
-"""Rows of a list, as the matcher holds them: first with their vectors, and then split into words and grams."""
+"""Rows of a list, as the matcher holds them: first with their vectors, and then split into words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 
 from phrasevec.arrays import Bools, Floats, Ints
-from phrasevec.matching.grams import GramOverlap, Grams, gram_overlap
+from phrasevec.matching.packed import PackedTable
 from phrasevec.matching.texts import Texts
 from phrasevec.matching.values import is_placeholder
 from phrasevec.text.tokeniser import normalise
@@ -79,17 +79,35 @@ class Records:
         return self if self.width == 1 else self.of([(text,) for text in self.texts], self.vectors, self.blocks)
 
 
-class Cells(NamedTuple):
-    """The cells of some rows, as `read_value` reads them. Every array has the shape of the table."""
+class Values(NamedTuple):
+    """Cells as `read_value` reads them. The arrays have one shape."""
 
     kinds: np.ndarray
-    forms: np.ndarray
-    other_forms: np.ndarray
     keys: Ints  # a hash of the form
     numbers: np.ndarray
+    forms: np.ndarray
+    other_forms: np.ndarray
 
-    def take(self, rows: Ints) -> "Cells":
-        return Cells._make(column[rows] for column in self)
+
+class Cells(NamedTuple):
+    """The `Values` of a table, as they are kept."""
+
+    kinds: np.ndarray
+    keys: Ints
+    numbers: np.ndarray
+    forms: PackedTable  # a row's forms, and then its other forms
+
+    @classmethod
+    def of(cls, values: Values) -> "Cells":
+        return cls(*values[:3], PackedTable.of(np.hstack([values.forms, values.other_forms]).tolist()))
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Cells"]) -> "Cells":
+        kinds, keys, numbers, forms = zip(*parts, strict=True)
+        return cls(np.concatenate(kinds), np.concatenate(keys), np.concatenate(numbers), PackedTable.concatenate(forms))
+
+    def values(self, rows: Ints) -> Values:
+        return Values(self.kinds[rows], self.keys[rows], self.numbers[rows], *np.hsplit(self.forms.take(rows), 2))
 
 
 class Entries(NamedTuple):
@@ -98,15 +116,12 @@ class Entries(NamedTuple):
     records: Records
     words: Texts
     cells: Cells
-    grams: Grams
+    squares: Floats  # the squared length of each row's TF-IDF vector, which itself would take too much memory
 
     @property
     def is_blank(self) -> Bools:
         """Tell which rows have only placeholders, such as N/A."""
         return np.asarray(~self.cells.kinds.any(axis=1))
-
-    def take(self, rows: Ints) -> "Entries":
-        return Entries(self.records.take(rows), self.words.take(rows), self.cells.take(rows), self.grams.take(rows))
 
 
 class Pairs(NamedTuple):
@@ -128,9 +143,6 @@ class Pairs(NamedTuple):
                 left.take(self.queries[part], axis=0), right.take(self.candidates[part], axis=0), out=cosines[part]
             )
         return cosines.clip(-1, 1)
-
-    def gram_overlap(self) -> GramOverlap:
-        return gram_overlap(self.left.grams.take(self.queries), self.right.grams.take(self.candidates))
 
     def texts(self) -> tuple[Texts, Ints, Ints]:
         """Gather the words of only these pairs, and give each pair's two positions among them."""

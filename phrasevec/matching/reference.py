@@ -16,7 +16,7 @@ from phrasevec.matching.matcher import Splitter
 from phrasevec.matching.records import Entries, Fields, Records
 from phrasevec.search.index import Hits
 from phrasevec.search.sparse import Found
-from phrasevec.search.vector_list import VectorList
+from phrasevec.search.vector_list import MOST_SCANNED, VectorList
 
 
 class Copies(NamedTuple):
@@ -62,7 +62,13 @@ class ListReference:
     """
 
     def __init__(
-        self, splitter: Splitter, records: Records, groups: Ints | None = None, answers: Ints | None = None
+        self,
+        splitter: Splitter,
+        records: Records,
+        groups: Ints | None = None,
+        answers: Ints | None = None,
+        *,
+        progress: bool | None = False,
     ) -> None:
         """Copies of a text are one answer, unless they differ in `groups`, or else in `answers`."""
         self.splitter, self.records, self.groups, self.has_groups = splitter, records, groups, groups is not None
@@ -71,6 +77,7 @@ class ListReference:
         order = np.argsort(blocks, kind="stable")
         parts = np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1) if len(order) else []
         self._blocks = {int(records.blocks[rows[0]]): rows for rows in parts}
+        self.progress = progress
         self._vector_lists: dict[int, VectorList] = {}
         self._prepared: tuple[Entries, EntryIndex] | None = None
         self._preparing = threading.Lock()
@@ -79,12 +86,10 @@ class ListReference:
         """Split and index the texts, unless that is done."""
         with self._preparing:
             if self._prepared is None:
-                words, cells = self.splitter.split(self.records.fields)
-                index = EntryIndex(self.records.forms, words.take, self.records.blocks)
-                self._prepared = (
-                    Entries(self.records, words, cells, Grams.of(words.spellings, index.frequencies)),
-                    index,
-                )
+                words, cells = self.splitter.split(self.records.fields, self.progress)
+                forms, blocks = self.records.forms, self.records.blocks
+                index = EntryIndex(forms, words.take, blocks, long_from=MOST_SCANNED, progress=self.progress)
+                self._prepared = Entries(self.records, words, cells, index.squares()), index
             return self._prepared
 
     @property

@@ -11,7 +11,8 @@ from phrasevec.search.index import Hits, best_hits
 
 _CLUSTERS_A_ROOT = 2  # times the square root of the number of rows
 _SAMPLED_A_CLUSTER = 40
-_SEARCHED_CLUSTERS = 64
+_CLUSTERING_ROUNDS = 5
+_SEARCHED_CLUSTERS = 40
 _SHORT_LIST_A_HIT = 4
 _ROWS_AT_ONCE = 16_384
 
@@ -28,7 +29,8 @@ class ApproximateIndex:
         dim, clusters = vectors.shape[1], _CLUSTERS_A_ROOT * isqrt(len(rows))
         codes = dim if dim % 2 else dim // 2
         self._index = faiss.index_factory(dim, f"IVF{clusters},PQ{codes}x4fs", faiss.METRIC_INNER_PRODUCT)
-        faiss.extract_index_ivf(self._index).nprobe = _SEARCHED_CLUSTERS
+        clustered = faiss.extract_index_ivf(self._index)
+        clustered.nprobe, clustered.cp.niter = _SEARCHED_CLUSTERS, _CLUSTERING_ROUNDS
         with _libraries.limit(limits=1):
             self._index.train(vectors[np.random.default_rng(0).permutation(rows)[: _SAMPLED_A_CLUSTER * clusters]])
             for start in range(0, len(rows), _ROWS_AT_ONCE):

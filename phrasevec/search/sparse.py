@@ -1,6 +1,7 @@
 """What many queries found, as flat arrays, and the best entries of each row of a sparse matrix."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,6 @@ from scipy.sparse import csr_array
 
 from phrasevec.arrays import Bools, Floats, Ints
 from phrasevec.search.index import Hits
-
-_RUNS_A_HIT = 3
 
 
 class Found(NamedTuple):
@@ -38,16 +37,13 @@ class Found(NamedTuple):
 
 
 def best_of_rows(scores: csr_array, k: int, first_query: int = 0) -> Found:
-    """Find the `k` highest positive entries of each row, which stands for a query.
-
-    A row is cut into runs. The k-th highest of their maxima is a bar that few entries but the best `k` pass.
-    """
-    if not scores.nnz:
-        return Found.of([])
-    lengths, runs = np.diff(scores.indptr), _RUNS_A_HIT * k
-    starts = scores.indptr[:-1, None] + lengths[:, None].astype(np.int64) * np.arange(runs) // runs
-    maxima = np.maximum.reduceat(np.append(scores.data, np.float32(0)), starts.ravel()).reshape(-1, runs)
-    bars = np.where(lengths < runs, 0, np.partition(maxima, -k, axis=1)[:, -k]).clip(min=1e-9)
-    kept = np.flatnonzero(scores.data >= bars.repeat(lengths))
+    """Find the `k` highest positive entries of each row, which stands for a query."""
+    bars = np.full(scores.shape[0], 1e-9, np.float32)
+    for query, (start, end) in enumerate(pairwise(scores.indptr.tolist())):
+        if end - start > k:
+            row = scores.data[start:end].copy()
+            row.partition(-k)
+            bars[query] = max(row[-k], 1e-9)
+    kept = np.flatnonzero(scores.data >= bars.repeat(np.diff(scores.indptr)))
     queries = scores.indptr.searchsorted(kept, "right") - 1 + first_query
     return Found(queries, scores.indices[kept].astype(np.int64), scores.data[kept]).best(k)

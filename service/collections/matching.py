@@ -64,9 +64,8 @@ class StoredList:
     def read(self, rows: Ints) -> tuple[Entries, Ints]:
         serials, places = np.unique(rows, return_inverse=True)
         fields = [(item["text"],) for item in self.items(serials.tolist())]
-        return self._splitter.entries(
-            Records.of(fields, self._read_vectors(serials.tolist())), self.frequencies
-        ), places
+        entries, _ = self._splitter.entries(Records.of(fields, self._read_vectors(serials.tolist())), self.frequencies)
+        return entries, places
 
     def copies(self, row: int, form: int, query: Fields, k: int) -> Copies:
         """Items differ in their ids, so each is an answer of its own unless grouped. The lower id wins a tie."""

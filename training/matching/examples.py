@@ -93,9 +93,8 @@ class Featuriser:
         links = Links.of([spelled_alike(reference, reference.index.first_rows)])
         if not len(links.left):
             return None
-        comparison, _ = compare(
-            oriented(reference, links), reference.frequencies, reference.column_facts, self._splitter.meanings
-        )
+        pairs, facts = oriented(reference, links), reference.column_facts
+        comparison, _ = compare(pairs, links.strengths, reference.frequencies, facts, self._splitter.meanings)
         keys, entries = numbered(row.key for row in table.rows), reference.index.first_rows_of(reference.records.forms)
         return TableExamples(
             comparison.take(slice(None), np.float16), links, keys[links.left] == keys[links.right], entries

@@ -45,12 +45,10 @@ class ListEvidence:
         self._links, self._first, self._copies, size = links, first, copies, len(copies)
         self._chances = chances = sigmoid(first.logits)
         self._entries = entries = max(1, int(np.count_nonzero(copies)))
-        both_ways = np.concatenate(links[:2]), np.concatenate(links[1::-1])
-        self._likely = csr_array((np.tile(chances, 2), both_ways), shape=(size, size))
-        self._scored = csr_array((np.ones(2 * len(chances)), both_ways), shape=(size, size))
-        self._by_chance, self._by_cosine = (
-            _Best(both_ways[0], np.tile(one, 2), size) for one in (chances, links.strengths)
-        )
+        once = csr_array((chances, (links.right.astype(np.int32), links.left.astype(np.int32))), shape=(size, size))
+        self._likely = once + once.T
+        self._by_chance, self._by_cosine = _Best(links, chances, size), _Best(links, links.strengths, size)
+        self._repeats = self._by_chance.first.sum()
         self._by_agreement = [
             np.array([np.bincount(column, weights, len(Agreement)) for column in first.agreements.T])
             for weights in (chances, 1 - chances)
@@ -117,11 +115,9 @@ class ListEvidence:
         (left, right, cosines), chances = self._links.take(pairs), self._chances[pairs]
         own, other = self._likely[left], self._likely[right]
         common = own.multiply(other).sum(axis=1)
-        disputed = (
-            own.multiply(self._scored[right]).sum(axis=1) + other.multiply(self._scored[left]).sum(axis=1) - 2 * common
-        )
+        disputed = own.multiply(other > 0).sum(axis=1) + other.multiply(own > 0).sum(axis=1) - 2 * common
         best = [self._by_chance.without(rows, chances) for rows in (left, right)]
-        repeats = self._by_chance.first.sum() - self._by_chance.first[left] - self._by_chance.first[right] + sum(best)
+        repeats = self._repeats - self._by_chance.first[left] - self._by_chance.first[right] + sum(best)
         features = {
             "first_logit": self._first.logits[pairs].clip(-20, 20) / 4,
             "common_neighbours": np.log1p(common),
@@ -143,12 +139,17 @@ class ListEvidence:
 class _Best:
     """The two highest values of each row's pairs, and the total of them all."""
 
-    def __init__(self, rows: Ints, values: np.ndarray, size: int) -> None:
-        order = np.lexsort((-values, rows))
-        rows, values = rows[order], values[order]
-        ranks = np.arange(len(rows)) - rows.searchsorted(rows)
-        self.first, self._second = (np.bincount(rows, values * (ranks == rank), size) for rank in (0, 1))
-        self.totals = np.bincount(rows, values, size)
+    def __init__(self, links: Links, values: np.ndarray, size: int) -> None:
+        """No value is negative."""
+        values, sides = values.astype(float, copy=False), links[:2]
+        self.first, self._second = np.zeros((2, size))
+        for rows in sides:
+            np.maximum.at(self.first, rows, values)
+        for rows in sides:
+            np.maximum.at(self._second, rows, values * (values < self.first[rows]))
+        is_tied = sum(np.bincount(rows[values == self.first[rows]], minlength=size) for rows in sides) > 1
+        self._second[is_tied] = self.first[is_tied]
+        self.totals = np.bincount(links.left, values, size) + np.bincount(links.right, values, size)
 
     def without(self, rows: Ints, own: np.ndarray) -> np.ndarray:
         """Give the highest value of each row's other pairs."""

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasevec.arrays import Bools, Floats, Ints
-from phrasevec.matching.cost import bounded_pieces, steps_of
+from phrasevec.arrays import Bools, Floats, Ints, run_starts
+from phrasevec.matching.candidates import spelling_cosines
+from phrasevec.matching.grams import Grams
 from phrasevec.matching.records import Pairs
 from phrasevec.matching.reference import ListReference
 from phrasevec.search.sparse import Found
@@ -28,9 +29,16 @@ class Links(NamedTuple):
     @classmethod
     def of(cls, parts: Sequence[Found]) -> "Links":
         """Merge what each row found. The pairs are in order of their later row, which is on the right."""
-        queries, rows, scores = Found.concatenate(parts)
-        pairs, firsts = np.unique(np.maximum(queries, rows) << 32 | np.minimum(queries, rows), return_index=True)
-        return cls(pairs & 2**32 - 1, pairs >> 32, scores[firsts])
+        parts = parts or [Found.of([])]
+        pairs = np.concatenate([np.maximum(*one[:2]) << 32 | np.minimum(*one[:2]) for one in parts])
+        order = pairs.argsort(kind="stable")
+        firsts = order[run_starts(pairs[order])]
+        pairs = pairs[firsts]
+        return cls(pairs & 2**32 - 1, pairs >> 32, np.concatenate([one.scores for one in parts])[firsts])
+
+    def places_of(self, some: "Links") -> Ints:
+        """Find some of the pairs among all that `of` has merged."""
+        return (self.right << 32 | self.left).searchsorted(some.right << 32 | some.left)
 
     def take(self, chosen: Ints | Bools | slice) -> "Links":
         return Links(self.left[chosen], self.right[chosen], self.strengths[chosen])
@@ -39,12 +47,11 @@ class Links(NamedTuple):
 def spelled_alike(reference: ListReference, rows: Ints) -> Found:
     """Find the other entries that are spelled most like these rows, with their TF-IDF cosines."""
     entries = reference.entries
-    found = reference.by_spelling(entries.grams.take(rows), entries.records.blocks[rows], NEIGHBOURS + 1)
-    found = found._replace(queries=rows[found.queries])
-    found = found.take((found.queries != found.rows) & entries.cells.kinds[found.rows].any(axis=1))
-    pairs = Pairs(entries, entries, found.queries, found.rows)
-    cosines = [pairs.take(piece).gram_overlap().cosine for piece in bounded_pieces(steps_of(pairs))]
-    found = found._replace(scores=np.concatenate([found.scores[:0], *cosines])).best(NEIGHBOURS)
+    grams = Grams.of(entries.words.spellings_of(rows), reference.frequencies)
+    found = reference.by_spelling(grams, entries.records.blocks[rows], NEIGHBOURS + 1).best(NEIGHBOURS + 1)
+    found = found.take((rows[found.queries] != found.rows) & entries.cells.kinds[found.rows].any(axis=1))
+    cosines = spelling_cosines(grams, found.queries, entries, found.rows)
+    found = Found(rows[found.queries], found.rows, cosines).best(NEIGHBOURS)
     firsts = found.queries.searchsorted(found.queries)
     is_near = (np.arange(len(firsts)) - firsts < _ALWAYS_KEPT) | (
         found.scores >= _LEAST_SHARE_OF_BEST * found.scores[firsts]
@@ -62,6 +69,6 @@ def meant_alike(reference: ListReference, rows: Ints) -> Found:
 def oriented(reference: ListReference, links: Links) -> Pairs:
     """Put the shorter row of each pair on the left, so that the order of the list does not change a comparison."""
     words, (left, right, _) = reference.entries.words, links
-    growth = words.letters[right] - words.letters[left]
-    is_turned = (growth < 0) | (growth == 0) & (words.spellings[right] < words.spellings[left])
+    is_turned, is_tied = words.letters[right] < words.letters[left], words.letters[right] == words.letters[left]
+    is_turned[is_tied] = list(map(str.__lt__, words.spellings_of(right[is_tied]), words.spellings_of(left[is_tied])))
     return Pairs(reference.entries, reference.entries, *np.where(is_turned, [right, left], [left, right]))

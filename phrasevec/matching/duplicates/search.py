@@ -1,9 +1,10 @@
 """One run of `dedupe`, for every front end: find the pairs, judge them, and group the rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple, NotRequired
+from itertools import pairwise, starmap
+from typing import NamedTuple, NotRequired, TypeVar
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -16,17 +17,22 @@ from phrasevec.matching.duplicates.evidence import PLAUSIBLE_LOGIT, FirstRound, 
 from phrasevec.matching.duplicates.grouping import link
 from phrasevec.matching.duplicates.neighbours import Links, meant_alike, oriented, spelled_alike
 from phrasevec.matching.matcher import Matcher
-from phrasevec.matching.records import Fields, is_empty
+from phrasevec.matching.records import Fields, Pairs, is_empty
 from phrasevec.matching.reference import ListReference
 from phrasevec.matching.search import Method
 from phrasevec.matching.words import WordList, is_number
 from phrasevec.parallel import parallel_map
+from phrasevec.progress import track
 from phrasevec.search.index import SAME_SCORE, SCORE_DECIMALS
+from phrasevec.search.sparse import Found
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 DEFAULT_CONFIDENCE, DEFAULT_SCORE = 0.9, 0.9
 LEAST_POSSIBLE = 0.1  # the confidence from which a pair that stays apart is offered for review
 
-_ROWS_AT_ONCE = 256
+_ROWS_AT_ONCE, _PAIRS_AT_ONCE = 256, 1024
 _WORDING = [
     ("different:", (Agreement.DIFFERENT, Agreement.PARTLY)),
     ("nearly the same:", (Agreement.NEARLY,)),
@@ -100,31 +106,22 @@ class DuplicateSearch:
                 hash((block, *_numbers(matcher.words_of(text))))
                 for block, text in zip(records.blocks.tolist(), records.texts, strict=True)
             ]
-            reference = ListReference(matcher, replace(records, blocks=np.array(blocks, np.int64)))
+            records = replace(records, blocks=np.array(blocks, np.int64))
+            reference = ListReference(matcher, records, progress=reference.progress)
         elif options.any_numbers:
             matcher = Matcher(matcher.embedder, matcher.scorer, keeps_numbers=False)
-            reference = ListReference(matcher, records)
+            reference = ListReference(matcher, records, progress=reference.progress)
         self._matcher, self._reference = matcher, reference
         _, firsts, entries = np.unique(records.forms, return_index=True, return_inverse=True)
-        is_blank = np.array([is_empty(records.fields[row]) for row in firsts.tolist()], bool)
+        is_blank = np.fromiter(map(is_empty, records.fields), bool, len(records))[firsts]
         self._entries = np.where(is_blank[entries], np.arange(len(records)), firsts[entries])  # each row's first copy
         rows = np.sort(firsts[~is_blank])
         self._parts = [rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE)]
-        self._links = Links.of([])
-        self.step_count = len(self._parts) * (1 if self._by_cosine else 3)
+        self._links, self._agreements = Links.of([]), np.empty((0, records.width), np.int8)
 
     def steps(self) -> Iterator[None]:
-        """Do the work a little at a time, so that a caller can show progress or let other work in."""
-        found = []
-        for some in parallel_map(
-            partial(meant_alike if self._by_cosine else spelled_alike, self._reference), self._parts
-        ):
-            found.append(some)
-            yield
-        links = Links.of(found)
-        searched = np.zeros(len(self._entries), bool)
-        searched[np.concatenate([links.left[:0], *self._parts])] = True
-        self._links = links.take(searched[links.left] & searched[links.right])
+        """Do the work a little at a time, so that a caller can let other work in."""
+        yield from self._find()
         if not self._by_cosine and len(self._links.left):
             yield from self._judge()
 
@@ -160,58 +157,65 @@ class DuplicateSearch:
         return Duplicates(firsts, scores.clip(-1, 1).round(SCORE_DECIMALS), confidences[entries], possible, reasons)
 
     def _reasons(self, possible: Links, names: Sequence[str], threshold: float) -> Iterator[str]:
-        reference, limit = self._reference, "or their cosine is too low" if self._options.min_score is not None else ""
-        for start in range(0, len(possible.left), _ROWS_AT_ONCE):
-            links = possible.take(slice(start, start + _ROWS_AT_ONCE))
-            compared, _ = compare(
-                oriented(reference, links), reference.frequencies, reference.column_facts, self._matcher.meanings
-            )
-            for confidence, levels in zip(links.strengths, compared.columns["agreement"].tolist(), strict=True):
-                found = [
-                    (words, [name for name, level in zip(names, levels, strict=True) if level in wanted])
-                    for words, wanted in _WORDING
-                ]
-                details = [f"{words} {', '.join(some)}" for words, some in found if some]
-                cause = (
-                    f"confidence under {threshold:g}"
-                    if confidence < threshold
-                    else f"other rows of their groups differ {limit}"
-                )
-                yield "; ".join([cause.strip(), *details])
+        limit = " or their cosine is too low" if self._options.min_score is not None else ""
+        agreements = self._agreements[self._links.places_of(possible)]
+        for confidence, levels in zip(possible.strengths, agreements.tolist(), strict=True):
+            found = [
+                (words, [name for name, level in zip(names, levels, strict=True) if level in wanted])
+                for words, wanted in _WORDING
+            ]
+            is_unsure = confidence < threshold
+            cause = f"confidence under {threshold:g}" if is_unsure else f"other rows of their groups differ{limit}"
+            yield "; ".join([cause, *(f"{words} {', '.join(some)}" for words, some in found if some)])
+
+    def _find(self) -> Iterator[None]:
+        found: list[Found] = []
+        search = partial(meant_alike if self._by_cosine else spelled_alike, self._reference)
+        yield from map(found.append, self._map(search, self._parts, "Searching"))
+        links = Links.of(found)
+        searched = np.zeros(len(self._entries), bool)
+        searched[np.concatenate([links.left[:0], *self._parts])] = True
+        self._links = links.take(searched[links.left] & searched[links.right])
 
     def _judge(self) -> Iterator[None]:
-        """Judge each pair alone, and then the plausible ones again, in the light of all the others."""
-        reference, links, scorer, meanings = self._reference, self._links, self._matcher.scorer, self._matcher.meanings
-        pairs = oriented(reference, links)
+        """Judge each pair alone, and then the plausible ones again, in the light of all the others.
+
+        Those few are compared twice, as their features would take more memory than the list does.
+        """
+        links, entries = self._links, self._reference.entries
         if self._budget:
-            self._budget.spend(int(steps_of(pairs).sum()))
-
-        def judge_alone(part: Ints) -> tuple[FirstRound, Ints, Comparison]:
-            compared, _ = compare(pairs.take(part), reference.frequencies, reference.column_facts, meanings)
-            scored, logits = compared.scored(scorer.pair, scorer.record)
-            is_plausible = logits > PLAUSIBLE_LOGIT
-            return FirstRound.of(scored, logits), part[is_plausible], scored.take(is_plausible, np.float16)
-
+            self._budget.spend(int(steps_of(Pairs(entries, entries, links.left, links.right)).sum()))
         rounds: list[FirstRound] = []
-        plausible: list[tuple[Ints, Comparison]] = []
-        parts = np.array_split(np.arange(len(links.left)), min(len(self._parts), len(links.left)))
-        for judged, chosen, comparison in parallel_map(judge_alone, parts):
-            rounds.append(judged)
-            plausible.append((chosen, comparison))
-            yield
+        parts = list(map(links.take, _slices(len(links.left), len(self._parts))))
+        yield from map(rounds.append, self._map(lambda some: FirstRound.of(*self._scored(some)), parts, "Comparing"))
         first = FirstRound._make(map(np.concatenate, zip(*rounds, strict=True)))
         evidence = ListEvidence(links, first, np.bincount(self._entries, minlength=len(self._entries)))
 
-        def judge_again(part: int) -> Floats:
-            chosen, comparison = plausible[part]
-            return scorer.duplicate(*evidence.added_to(comparison, chosen)) if len(chosen) else first.logits[:0]
+        def judge_again(chosen: Ints) -> Floats:
+            return self._matcher.scorer.duplicate(*evidence.added_to(self._scored(links.take(chosen))[0], chosen))
 
+        plausible, seconds = np.flatnonzero(first.logits > PLAUSIBLE_LOGIT), [first.logits[:0]]
+        chosen = [plausible[part] for part in _slices(len(plausible), -(-len(plausible) // _PAIRS_AT_ONCE))]
+        yield from map(seconds.append, self._map(judge_again, chosen, "Confirming"))
         logits = first.logits.copy()
-        for (chosen, _), second in zip(plausible, parallel_map(judge_again, range(len(parts))), strict=True):
-            logits[chosen] = second
-            yield
+        logits[plausible] = np.concatenate(seconds)
         # Only copies are certain.
         self._links = links._replace(strengths=sigmoid(logits).round(SCORE_DECIMALS).clip(max=1 - 10**-SCORE_DECIMALS))
+        self._agreements = first.agreements
+
+    def _map(self, work: Callable[[T], R], parts: Sequence[T], doing: str) -> Iterator[R]:
+        return track(parallel_map(work, parts), doing, len(parts), shown=self._reference.progress)
+
+    def _scored(self, links: Links) -> tuple[Comparison, Floats]:
+        reference, matcher = self._reference, self._matcher
+        pairs = oriented(reference, links)
+        compared, _ = compare(pairs, links.strengths, reference.frequencies, reference.column_facts, matcher.meanings)
+        return compared.scored(matcher.scorer.pair, matcher.scorer.record)
+
+
+def _slices(count: int, parts: int) -> list[slice]:
+    """Cut so many items into at most so many even runs, none of them empty."""
+    return list(starmap(slice, pairwise(np.linspace(0, count, min(count, parts) + 1, dtype=int).tolist())))
 
 
 def _parted(entries: Ints, fields: Sequence[Fields], rejected: Sequence[tuple[int, int]]) -> Ints:
