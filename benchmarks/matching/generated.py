@@ -2,8 +2,11 @@
 
 import random
 import string
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
+from itertools import combinations
+from typing import NamedTuple
 
 from faker import Faker
 
@@ -16,23 +19,27 @@ _POOL = 4000  # Faker is too slow to ask for every cell
 _REPEATED_SHARE = 0.25
 
 
-def lists_to_match(phrases: Sequence[str], queries: int, rows: int) -> tuple[list[str], list[str], list[int]]:
-    """Give queries, a reference, and each query's row in it.
+class Lists(NamedTuple):
+    queries: list[str]
+    reference: list[str]
+    answers: list[int]  # each query's row
+    is_clear: list[bool]  # whether that is the only row that its words could have come from
 
-    A row is the start of one phrase and the end of another. A query is a row with a slip, and perhaps a word less.
-    """
+
+def lists_to_match(phrases: Sequence[str], queries: int, rows: int) -> Lists:
+    """A row is one phrase's start and another's end. A query is a row with a slip, and perhaps a word less."""
     rng, words, distinct = random.Random(0), [phrase.split() for phrase in phrases], dict[str, None]()
     while len(distinct) < rows:
         distinct[" ".join(rng.choice(words)[:2] + rng.choice(words)[-2:])] = None
     reference, answers = list(distinct), rng.choices(range(rows), k=queries)
+    sources = Counter(text for row in reference for text in {row, *_shortened(row)})
 
-    def asked(row: str) -> str:
-        own = row.split()
-        if len(own) > 3 and rng.random() < 0.3:
-            del own[rng.randrange(len(own))]
-        return _slipped(" ".join(own), rng)
+    def asked(row: str) -> tuple[str, bool]:
+        text = rng.choice(shorter) if (shorter := _shortened(row)) and rng.random() < 0.3 else row
+        return _slipped(text, rng), sources[text] == 1
 
-    return [asked(reference[row]) for row in answers], reference, answers
+    texts, is_clear = zip(*(asked(reference[row]) for row in answers), strict=True)
+    return Lists(list(texts), reference, answers, list(is_clear))
 
 
 def people(count: int) -> tuple[list[Fields], list[int]]:
@@ -59,6 +66,11 @@ def people(count: int) -> tuple[list[Fields], list[int]]:
     rows = [*persons, *(repeated(persons[key]) for key in keys[len(persons) :])]
     order = rng.sample(range(count), count)
     return [rows[i] for i in order], [keys[i] for i in order]
+
+
+def _shortened(row: str) -> list[str]:
+    words = row.split()
+    return list(map(" ".join, combinations(words, len(words) - 1)))[::-1] if len(words) > 3 else []
 
 
 def _slipped(text: str, rng: random.Random) -> str:

@@ -9,17 +9,24 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from enum import StrEnum
+from itertools import compress
 from pathlib import Path
 from statistics import mean
 from typing import Annotated, NamedTuple
 
+import numpy as np
 import typer
 
+import phrasevec
 from benchmarks.markdown import print_table
 from benchmarks.matching.command import write_rows
 from benchmarks.matching.generated import PERSON, lists_to_match, people
 from benchmarks.matching.peers import read_column
 from benchmarks.matching.timing import Command, take_turns
+from phrasevec.arrays import unit
+from phrasevec.matching.candidates import BY_MEANING
+from phrasevec.search.approximate import ApproximateIndex
+from phrasevec.search.index import SAME_SCORE, Index
 from tests.servers import PHRASEVEC
 from training.matching.figures import pair_counts
 from training.matching.lists import read_phrases
@@ -33,7 +40,9 @@ class Part(StrEnum):
     LARGE_MATCH = "large-match"
     DEDUPE = "dedupe"
     CORES = "cores"
-    MILLION = "million"
+    MILLION_MATCH = "million-match"
+    MILLION_DEDUPE = "million-dedupe"
+    INDEX = "index"
 
 
 class Job(NamedTuple):
@@ -59,19 +68,23 @@ def main(
                 case Part.DEDUPE:
                     beside_peer(deduping(folder, 100_000), deduping(folder, 2), folder, rounds)
                 case Part.CORES:
-                    on_two_cores([matching(folder, listed, 50_000, 20_000), deduping(folder, 30_000)], folder, rounds)
-                case Part.MILLION:
+                    on_two_cores([matching(folder, listed, 50_000, 20_000), deduping(folder, 50_000)], folder, rounds)
+                case Part.MILLION_MATCH:
                     as_it_grows([matching(folder, listed, size, size) for size in (10**5, 10**6)], folder, rounds)
+                case Part.MILLION_DEDUPE:
                     as_it_grows([deduping(folder, size) for size in (10**5, 10**6)], folder, rounds)
+                case Part.INDEX:
+                    index_recall(listed)
 
 
 def matching(folder: Path, phrases: Sequence[str], queries: int, rows: int) -> Job:
-    asked, reference, answers = lists_to_match(phrases, queries, rows)
+    asked, reference, answers, is_clear = lists_to_match(phrases, queries, rows)
     left, right = (write_rows(folder / f"{rows}-{i}.csv", zip(texts)) for i, texts in enumerate([asked, reference]))
 
     def right_share(out: Path) -> str:
-        found = zip(read_column(out, "match_row"), answers, strict=True)
-        return f"{100 * mean(row == str(answer) for row, answer in found):.1f} right"
+        right = [row == str(answer) for row, answer in zip(read_column(out, "match_row"), answers, strict=True)]
+        clear = f"{100 * mean(compress(right, is_clear)):.1f} of the {100 * mean(is_clear):.1f}% that fit one row"
+        return f"{100 * mean(right):.1f} right; {clear}"
 
     ours = [*PHRASEVEC, "match", left, "--against", right, "--column", "text", "--out"]
     return Job(f"match, {queries:,} against {rows:,}", ours, [*_PEERS, "trigrams", left, right], right_share)
@@ -123,6 +136,24 @@ def as_it_grows(jobs: Sequence[Job], folder: Path, rounds: int) -> None:
             for job, cost, out in zip(jobs, costs, outs, strict=True)
         ),
     )
+
+
+def index_recall(phrases: Sequence[str]) -> None:
+    """Print how many of a query's nearest rows by cosine the approximate index finds."""
+    model, rows = phrasevec.load(), []
+    for size in (200_000, 10**6):
+        queries, reference = (unit(model.encode(texts)) for texts in lists_to_match(phrases, 1000, size)[:2])
+        exact, found = Index.of(reference), ApproximateIndex(reference, np.arange(size)).search(queries, BY_MEANING)
+        true = [exact.search(query[None], BY_MEANING)[0] for query in queries]
+        shares = (
+            mean(
+                np.sum(own.scores[:k] >= other.scores[k - 1] - SAME_SCORE) / k
+                for own, other in zip(found, true, strict=True)
+            )
+            for k in (1, BY_MEANING)
+        )
+        rows.append([f"{size:,}", *(f"{100 * share:.1f}" for share in shares)])
+    print_table(["Rows", "Recall of the nearest", f"Of the nearest {BY_MEANING}"], rows)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from benchmarks.serving.phrases import messy, real_phrases
 from benchmarks.serving.servers import CLIENT_CORE, Server, serving
 from benchmarks.serving.worst import worst_requests
 from phrasevec.embedder import Embedder
+from training.matching.lists import read_phrases
 
 
 class Part(StrEnum):
@@ -32,11 +33,12 @@ class Part(StrEnum):
 def main(
     corpus: Annotated[Path, typer.Option(help="English text to cut the phrases from.")],
     only: Annotated[list[Part] | None, typer.Option(help="Run just these parts.")] = None,
+    companies: Annotated[Path | None, typer.Option(help="Also time these names, one a line.")] = None,
     model2vec: Annotated[str | None, typer.Option(help="A model2vec model. Left out, one is distilled.")] = None,
     benchmarks: Annotated[Path | None, typer.Option(help="Also score each server on the public benchmarks.")] = None,
     chart: Annotated[Path, typer.Option(help="Where to draw those scores against speed.")] = Path("speed.png"),
     seconds: int = 2,
-    rounds: int = 3,
+    rounds: int = 5,
     soak_minutes: int = 10,
 ) -> None:
     parts, phrases = only or list(Part), real_phrases(corpus, 400_000)
@@ -57,6 +59,8 @@ def main(
         if part in parts:
             with threadpool_limits(1):
                 show(run(Embedder.load(), phrases))
+    if companies:
+        show(in_process.names(read_phrases(companies), phrases, rounds))
     if Part.PRESSURE in parts:
         show(pressure.start_up())
         with serving() as server:
