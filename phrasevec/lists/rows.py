@@ -35,7 +35,9 @@ class Rows:
         return self.place(position) if self.place else f"{self.argument}[{position}]"
 
     def in_memory(self) -> tuple[Self, list[Sequence[str]]]:
-        cells: list[Sequence[str]] = list(map(tuple, self.cells))  # the garbage collector skips tuples of strings
+        """Keep equal cells as one string, and rows as tuples, which the garbage collector skips."""
+        shared: dict[str, str] = {}
+        cells: list[Sequence[str]] = [tuple(map(shared.setdefault, row, row)) for row in self.cells]
         return replace(self, cells=cells, count=len(cells)), cells
 
     def find(self, names: Names, option: str) -> list[int]:

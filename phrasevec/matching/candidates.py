@@ -81,7 +81,8 @@ def spelling_cosines(asked: Grams, queries: Ints, listed: Entries, rows: Ints) -
     for piece in bounded_pieces(np.diff(asked.weights.indptr)[queries] + 3 * listed.words.letters[rows]):
         distinct, places = np.unique(rows[piece], return_inverse=True)
         shared[piece] = asked.shared_with(queries[piece], listed.words.spellings_of(distinct), places)
-    return shared / np.sqrt(asked.squares[queries] * listed.squares[rows])
+    shared /= np.sqrt(asked.squares[queries] * listed.squares[rows])
+    return shared
 
 
 def _by_nickname(reference: Reference, queries: Entries) -> Found:

@@ -1,8 +1,10 @@
 """Long jobs use every core, with the output of one, and leave no process behind."""
 
 import csv
+import os
 import signal
 import subprocess
+import termios
 import threading
 from contextlib import contextmanager, suppress
 
@@ -33,9 +35,8 @@ def files(tmp_path_factory):
 @contextmanager
 def working(*arguments, **options):
     """Start a command with two workers, and wait until it has them."""
-    with subprocess.Popen(
-        [*PHRASEVEC, *arguments], env=environment(workers=2), stderr=subprocess.PIPE, text=True, **options
-    ) as process:
+    options = {"stderr": subprocess.PIPE} | options
+    with subprocess.Popen([*PHRASEVEC, *arguments], env=environment(workers=2), text=True, **options) as process:
         workers = []
 
         def has_workers():
@@ -50,10 +51,11 @@ def working(*arguments, **options):
 
 
 @contextmanager
-def endless_match(files, out):
+def endless_match(files, out, **options):
     with subprocess.Popen(["yes", "\n".join(titles(1024))], stdout=subprocess.PIPE) as source:
         try:
-            with working("match", "-", "--against", files / "titles.txt", "--out", out, stdin=source.stdout) as running:
+            arguments = "match", "-", "--against", files / "titles.txt", "--out", out
+            with working(*arguments, stdin=source.stdout, **options) as running:
                 yield running
         finally:
             source.kill()
@@ -89,6 +91,18 @@ def test_no_worker_outlives_its_command(files, tmp_path, ending):
         assert "Traceback" not in process.communicate()[1]
         eventually(lambda: all(map(has_ended, workers)))
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_a_terminal_shows_the_progress(files, tmp_path):
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    os.set_blocking(screen, False)
+    with (
+        os.fdopen(screen, "rb") as shown,
+        os.fdopen(terminal),
+        endless_match(files, tmp_path / "out.csv", stderr=terminal),
+    ):
+        eventually(lambda: b"it/s" in (shown.read() or b""))
 
 
 def test_a_command_stops_and_says_so_if_a_worker_dies(files, tmp_path):

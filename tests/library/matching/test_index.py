@@ -12,6 +12,7 @@ import polars as pl
 import pytest
 
 import phrasevec
+from phrasevec.search.vector_list import MOST_SCANNED
 from tests.lists import people, titles
 
 SHOPS = [
@@ -138,6 +139,19 @@ def test_explain_adds_the_words_left_over(model):
 def test_nearest_gives_positions_that_count_the_gaps(model):
     (neighbours,) = model.index([None, "poet", "", "head chef"]).nearest("chef", k=5)
     assert [(one["id"], one["text"]) for one in neighbours] == [(3, "head chef"), (1, "poet")]
+
+
+def test_a_list_too_long_to_scan_finds_a_mistyped_row_in_its_own_block(model):
+    rng, jobs = random.Random(0), titles(4000)
+    places = ["".join(rng.choices("bdgklmnprst", k=3)) + ending for ending in ("ford", "wick", "ham", "bury") * 8]
+    texts = list({f"{job} {place}": None for job in jobs for place in places})
+    assert len(texts) > MOST_SCANNED
+    rows = [{"job": text, "region": "south" if i % 1000 else "north"} for i, text in enumerate(texts)]
+    asked = [*rng.sample(range(len(rows)), 200), 0, 1000]
+    queries = [rows[i] | {"job": texts[i][:4] + texts[i][3:]} for i in asked]
+    index = model.index(rows, block_by="region")
+    assert found(index.match(queries)) == asked
+    assert index.match([rows[1] | {"region": "north"}])[0]["id"] % 1000 == 0
 
 
 def test_an_index_is_shared_by_threads_and_pickled_for_another_process(model):
