@@ -46,12 +46,12 @@ class ColumnFacts:
                 np.bincount(words.columns, minlength=width), 1
             )
 
-        pairs_alike = np.array([np.dot(tally.counts, tally.counts - 1.0) for tally in self._tallies])
+        self.equal_pairs = np.array([np.dot(tally.counts, tally.counts - 1.0) / 2 for tally in self._tallies])
         self.features: Features = {
             "column_size": np.log(self.sizes) / 4,
             "column_filled_share": filled.sum(axis=0) / max(len(rows), 1),
             "column_distinct_share": np.array([len(tally.values) + 1 for tally in self._tallies]) / (self.sizes + 1),
-            "column_chance_of_equal": np.log((pairs_alike + 1) / (self.sizes**2.0 + 1)) / 4,
+            "column_chance_of_equal": np.log((2 * self.equal_pairs + 1) / (self.sizes**2.0 + 1)) / 4,
             "column_number_share": per_word(table.is_number[words.words]),
             "column_given_name_share": per_word(table.given_names[words.words] >= 0),
             "column_name_share": per_word(table.is_proper[words.words]),

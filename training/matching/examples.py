@@ -9,6 +9,7 @@ import numpy as np
 
 from phrasevec.arrays import Bools, Floats, Ints, QuantisedRows, numbered, unit
 from phrasevec.embedder import Embedder
+from phrasevec.matching.columns import ColumnFacts
 from phrasevec.matching.comparison import Comparison, compare, concatenate_features
 from phrasevec.matching.duplicates.neighbours import Links, oriented, spelled_alike
 from phrasevec.matching.matcher import Splitter
@@ -45,6 +46,7 @@ class TableExamples(NamedTuple):
     links: Links
     is_right: Bools
     entries: Ints  # for each row, the first row with its form
+    facts: ColumnFacts
 
 
 class Featuriser:
@@ -97,7 +99,7 @@ class Featuriser:
         comparison, _ = compare(pairs, links.strengths, reference.frequencies, facts, self._splitter.meanings)
         keys, entries = numbered(row.key for row in table.rows), reference.index.first_rows_of(reference.records.forms)
         return TableExamples(
-            comparison.take(slice(None), np.float16), links, keys[links.left] == keys[links.right], entries
+            comparison.take(slice(None), np.float16), links, keys[links.left] == keys[links.right], entries, facts
         )
 
     def _records(self, rows: Sequence[Fields]) -> Records:

@@ -18,7 +18,7 @@ from training.learning.trainer import Schedule, fit
 from training.matching.examples import TableExamples, TaskExamples
 from training.matching.lists import Task
 from training.matching.network import ChoiceLoss, Choices, Inputs, ScorerNetwork, export_mean
-from training.matching.variations import Variation
+from training.matching.variations import Variation, Version
 
 _PAIRS_A_BATCH = 1024
 _TRUE_RATE_WEIGHT = 0.3  # a caller may give the rate, which is otherwise estimated
@@ -106,9 +106,8 @@ class Stages:
     def second_round(self, table: TableExamples) -> tuple[Floats, Ints, Comparison]:
         """Give each pair's first logit, the plausible pairs, and what the duplicate network reads of those."""
         scored, logits = table.comparison.scored(self._networks["pair"], self._networks["record"])
-        evidence = ListEvidence(
-            table.links, FirstRound.of(scored, logits), np.bincount(table.entries, minlength=len(table.entries))
-        )
+        copies = np.bincount(table.entries, minlength=len(table.entries))
+        evidence = ListEvidence(table.links, FirstRound.of(scored, logits), copies, table.facts)
         plausible = np.flatnonzero(logits > PLAUSIBLE_LOGIT)
         return logits, plausible, evidence.added_to(scored.take(plausible, np.float16), plausible)
 
@@ -140,8 +139,8 @@ def _record_lessons(stages: Stages, tasks: Sequence[OfTask], tables: Sequence[Of
     for task in (task for task in tasks if task.variation.version.has_usual_rate and task.examples.comparison.columns):
         comparison, _, is_right, lengths, _ = task.examples
         yield Lesson(stages.with_text_logit(comparison), lengths, is_right, task.weights * _TASKS_AMONG_TABLES)
-    for table in tables:
-        comparison, _, is_right, _ = table.examples
+    for table in (table for table in tables if table.variation.version is not Version.LONG):
+        comparison, is_right = table.examples.comparison, table.examples.is_right
         yield Lesson(stages.with_text_logit(comparison), np.ones(len(is_right), np.int64), is_right, table.weights)
 
 

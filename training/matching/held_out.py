@@ -63,7 +63,7 @@ def task_figures(outcomes: Sequence[tuple[OfTask, Outcome]]) -> Figures:
 
 
 def table_figures(stages: Stages, table: OfTable) -> dict[str, float | None]:
-    listed, (_, links, _, entries) = table.variation.listed, table.examples
+    listed, links, entries = table.variation.listed, table.examples.links, table.examples.entries
     assert isinstance(listed, Table)
     firsts = link(len(entries), links._replace(strengths=stages.duplicate_chances(table.examples)), DEFAULT_CONFIDENCE)
     return precision_and_recall(*pair_counts(firsts[entries].tolist(), [row.key for row in listed.rows]))

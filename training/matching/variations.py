@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from training.matching.generated import tasks as generated_tasks
 from training.matching.generated.shapes import TABLE_SHAPES, TEXT_SHAPES
-from training.matching.generated.tables import large_group_rows, mixed_rows, nearly_clean_rows, table_rows
+from training.matching.generated.tables import large_group_rows, long_rows, mixed_rows, nearly_clean_rows, table_rows
 from training.matching.generated.world import Sources
 from training.matching.lists import (
     Table,
@@ -34,9 +34,10 @@ _SAMPLES = [(30, 0.3), (100, 0.3), (100, 1), (300, 0.03), (300, 1), (1000, 0.3),
 _CROWD_SIZES = (15, 15, 15, 15, 40, 40, 40, 40, 40, 40, 100, 100, 100, 200, 300)
 _CLEAN_SIZES = (15, 15, 15, 30, 30, 60, 120) * 3
 _GROUPED_SIZES = (40, 40, 40, 80, 80, 160)
+_LONG_SIZES = (600, 3000)
 _LARGE_TABLE = 2500
 # Weights
-_GENERATED_QUERY, _GENERATED_CASE, _GENERATED_TABLE, _MIXED_TABLE = 0.04, 0.2, 2.0, 16.0
+_GENERATED_QUERY, _GENERATED_CASE, _GENERATED_TABLE, _MIXED_TABLE, _LONG_TABLE = 0.04, 0.2, 2.0, 16.0, 12.0
 _JOINED_TABLE, _SAMPLED_TABLE, _WHOLE_TABLE = 2.0, 2.0, 20.0
 
 
@@ -46,6 +47,7 @@ class Version(Enum):
     SPARSE = auto()
     OTHER_RATE = auto()
     WEAK_MODEL = auto()  # so that the scorer copes with a model that a user built from little text
+    LONG = auto()  # a table for the one network that reads what a whole list says
     OTHER = auto()
 
     @property
@@ -89,6 +91,7 @@ def generated(sources: Sources, seed: int) -> list[Variation]:
     mixed = [mixed_rows(size, sources, rng) for size in _CROWD_SIZES]
     mixed += [nearly_clean_rows(rng.choice(TABLE_SHAPES), size, sources, rng) for size in _CLEAN_SIZES]
     groups = [large_group_rows(size, sources, rng) for size in _GROUPED_SIZES]
+    long = [long_rows(rng.choice(TABLE_SHAPES), size, sources, rng) for size in _LONG_SIZES]
     version = Version.OTHER if seed % 10 else Version.WEAK_MODEL
     return [
         *(Variation(Task(GENERATED, name, *both), version, _GENERATED_QUERY) for both in lists),
@@ -96,6 +99,7 @@ def generated(sources: Sources, seed: int) -> list[Variation]:
         *(Variation(Table(GENERATED, name, rows), version, _GENERATED_TABLE) for rows in tables),
         *(Variation(Table(GENERATED, name, rows), version, _MIXED_TABLE) for rows in mixed),
         *(Variation(Table(GENERATED, name, rows), version, _GENERATED_TABLE) for rows in groups),
+        *(Variation(Table(GENERATED, name, rows), Version.LONG, _LONG_TABLE) for rows in long),
     ]
 
 

@@ -9,17 +9,16 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from phrasevec.arrays import Floats, Ints, sigmoid
-from phrasevec.matching.columns import Agreement
+from phrasevec.matching.columns import Agreement, ColumnFacts
 from phrasevec.matching.comparison import Comparison
+from phrasevec.matching.duplicates.coincidence import PRIOR_PAIRS, USUAL_AGREEMENT, Column, logits_against_chance
 from phrasevec.matching.duplicates.neighbours import Links
 from phrasevec.matching.features import Features
 
 PLAUSIBLE_LOGIT = -5  # a pair below this gets no second judgement
 
 _KINDS = 12
-_PRIOR_PAIRS = 5
-# How likely duplicates agree in a column, before the list says otherwise.
-_USUAL_AGREEMENT = np.array([0, 0.08, 0.07, 0.15, 0.7])
+_LOOK_ALIKE_LOGIT = -3
 _SAMPLED_ROWS = 20_000
 
 
@@ -29,6 +28,7 @@ class FirstRound(NamedTuple):
     logits: Floats
     agreements: np.ndarray  # a column for each column
     kinds: np.ndarray  # of difference between the whole texts
+    holders: np.ndarray  # for each column, the other rows that have the pair's value
 
     @classmethod
     def of(cls, comparison: Comparison, logits: Floats) -> "FirstRound":
@@ -36,11 +36,13 @@ class FirstRound(NamedTuple):
         extras = features["query_extra_words"].astype(np.int8) + features["candidate_extra_words"]
         numbers = features["query_unpaired_numbers"] & features["candidate_unpaired_numbers"]
         kinds = extras + 3 * numbers + 6 * features["query_same_digits"]
-        return cls(logits, comparison.columns["agreement"].astype(np.int8), kinds.astype(np.int8))
+        holders = np.expm1(4 * comparison.columns["commoner_value_count"]).round().clip(max=2**16 - 1)
+        agreements = comparison.columns["agreement"].astype(np.int8)
+        return cls(logits, agreements, kinds.astype(np.int8), holders.astype(np.uint16))
 
 
 class ListEvidence:
-    def __init__(self, links: Links, first: FirstRound, copies: Ints) -> None:
+    def __init__(self, links: Links, first: FirstRound, copies: Ints, facts: ColumnFacts) -> None:
         """`copies` has the number of rows of each entry at its first row, and 0 at every other row."""
         self._links, self._first, self._copies, size = links, first, copies, len(copies)
         self._chances = chances = sigmoid(first.logits)
@@ -57,9 +59,17 @@ class ListEvidence:
         nearest = self._by_cosine.first[copies > 0][:: 1 + entries // _SAMPLED_ROWS]
         # Where rows that look alike never have a slip or a gap, they are more likely a catalogue's variants.
         is_untidy = np.isin(first.agreements, [Agreement.NEARLY, Agreement.UNKNOWN]).any(axis=1)
+        columns = list(map(Column, facts.sizes, facts.equal_pairs, first.agreements.T, first.holders.T))
+        self._against_chance = logits_against_chance(columns, chances, entries)
+        # A pair that is too alike to be strangers, and yet does not look like a duplicate, is a look-alike.
+        is_related = self._against_chance > 0
+        related = np.count_nonzero(is_related) + PRIOR_PAIRS
         self._of_list = {
-            "untidy_share": (chances @ is_untidy + _PRIOR_PAIRS / 2) / (chances.sum() + _PRIOR_PAIRS),
-            "copied_share": np.count_nonzero(copies > 1) / (entries + _PRIOR_PAIRS),
+            "related_duplicates": (chances[is_related].sum() + PRIOR_PAIRS / 2) / related,
+            "look_alike_share": np.log((np.count_nonzero(first.logits[is_related] < _LOOK_ALIKE_LOGIT) + 1) / related)
+            / 4,
+            "untidy_share": (chances @ is_untidy + PRIOR_PAIRS / 2) / (chances.sum() + PRIOR_PAIRS),
+            "copied_share": np.count_nonzero(copies > 1) / (entries + PRIOR_PAIRS),
             **{f"nearest_cosine_{level}": np.percentile(nearest, level) for level in (25, 50, 75, 95)},
         }
 
@@ -78,11 +88,11 @@ class ListEvidence:
         is_known, columns = levels != Agreement.UNKNOWN, np.arange(levels.shape[1])
         shares = []
         for counts, own, usual in zip(
-            self._by_agreement, (chances, 1 - chances), (_USUAL_AGREEMENT, np.full(len(Agreement), 0.25)), strict=True
+            self._by_agreement, (chances, 1 - chances), (USUAL_AGREEMENT, np.full(len(Agreement), 0.25)), strict=True
         ):
-            known = (counts[:, 1:].sum(axis=1) - own * is_known).clip(min=0) + _PRIOR_PAIRS
+            known = (counts[:, 1:].sum(axis=1) - own * is_known).clip(min=0) + PRIOR_PAIRS
             shares.append(
-                np.log(((counts[columns, levels] - own).clip(min=0) + _PRIOR_PAIRS * usual[levels] + 1e-3) / known)
+                np.log(((counts[columns, levels] - own).clip(min=0) + PRIOR_PAIRS * usual[levels] + 1e-3) / known)
             )
         likely = self._by_agreement[0]
         known = (likely[:, 1:].sum(axis=1) - chances * is_known).clip(min=0)
@@ -91,8 +101,8 @@ class ListEvidence:
             "among_duplicates": is_known * shares[0] / 4,
             "among_others": is_known * shares[1] / 4,
             "weight": is_known * (shares[0] - shares[1]) / 4,
-            "duplicates_agree": (alike.clip(min=0) + _PRIOR_PAIRS * _USUAL_AGREEMENT[Agreement.NEARLY :].sum())
-            / (known + _PRIOR_PAIRS),
+            "duplicates_agree": (alike.clip(min=0) + PRIOR_PAIRS * USUAL_AGREEMENT[Agreement.NEARLY :].sum())
+            / (known + PRIOR_PAIRS),
             "duplicates_seen": np.log1p(known) / 4,
         }
 
@@ -104,11 +114,11 @@ class ListEvidence:
         )
         return {
             "kind_among_duplicates": np.log(
-                (likely + 0.5) / ((self._by_kind[0].sum() - chances).clip(min=0) + _PRIOR_PAIRS)
+                (likely + 0.5) / ((self._by_kind[0].sum() - chances).clip(min=0) + PRIOR_PAIRS)
             )
             / 4,
             "kind_odds": np.log((likely + 1) / (unlikely + 1)) / 4,
-            "kind_per_entry": np.sqrt(likely / (self._entries + _PRIOR_PAIRS)),
+            "kind_per_entry": np.sqrt(likely / (self._entries + PRIOR_PAIRS)),
         }
 
     def _of_rows(self, pairs: Ints) -> Features:
@@ -120,9 +130,10 @@ class ListEvidence:
         repeats = self._repeats - self._by_chance.first[left] - self._by_chance.first[right] + sum(best)
         features = {
             "first_logit": self._first.logits[pairs].clip(-20, 20) / 4,
+            "against_chance": np.tanh(self._against_chance[pairs] / 8),
             "common_neighbours": np.log1p(common),
             "disputed_neighbours": np.log1p(disputed.clip(min=0)),
-            "repeat_share": np.sqrt(repeats.clip(min=0) / (self._entries + _PRIOR_PAIRS)),
+            "repeat_share": np.sqrt(repeats.clip(min=0) / (self._entries + PRIOR_PAIRS)),
         }
         by_side = {
             "best_other": best,

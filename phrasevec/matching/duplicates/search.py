@@ -189,7 +189,8 @@ class DuplicateSearch:
         parts = list(map(links.take, _slices(len(links.left), len(self._parts))))
         yield from map(rounds.append, self._map(lambda some: FirstRound.of(*self._scored(some)), parts, "Comparing"))
         first = FirstRound._make(map(np.concatenate, zip(*rounds, strict=True)))
-        evidence = ListEvidence(links, first, np.bincount(self._entries, minlength=len(self._entries)))
+        copies = np.bincount(self._entries, minlength=len(self._entries))
+        evidence = ListEvidence(links, first, copies, self._reference.column_facts)
 
         def judge_again(chosen: Ints) -> Floats:
             return self._matcher.scorer.duplicate(*evidence.added_to(self._scored(links.take(chosen))[0], chosen))

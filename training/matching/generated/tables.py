@@ -24,6 +24,12 @@ def table_rows(shape: Shape, size: int, sources: Sources, rng: random.Random) ->
     return _written(clerk, size, repeated, alike, most, rng)
 
 
+def long_rows(shape: Shape, size: int, sources: Sources, rng: random.Random) -> list[Entry]:
+    """Make a list that is long enough to show whether it has look-alikes. If it has none, little agreement will do."""
+    repeated, alike = rng.choice([0.03, 0.1, 0.3, 0.3, 0.8]), rng.choice([0, 0, 0, 0.01, 0.03, 0.1, 0.3])
+    return _written(Clerk(shape, sources, rng), size, repeated, alike, rng.choice([1, 2, 3]), rng)
+
+
 def nearly_clean_rows(shape: Shape, size: int, sources: Sources, rng: random.Random) -> list[Entry]:
     """Make a list with only a few duplicates and look-alikes, which therefore says little about either."""
     repeated, alike = rng.choice([1, 2, 3, 6]) / size, rng.choice([0, 1, 2]) / size
