@@ -7,6 +7,7 @@ each is read alone and remembered. Only a text in which a rule may reach from on
 import re
 from collections.abc import Mapping, Sequence
 from itertools import chain, compress
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -71,18 +72,25 @@ class ChunkReader:
 
     def _needing_context(self, plain: Batch, owners: Ints, places: list[int], chunks: list[_Chunk]) -> set[int]:
         """Find the texts that must be read whole, given the chunks at some places. The others are plain words."""
-        lengths, firsts, lasts, needs = figures = np.zeros((4, len(owners)), np.int64)
-        figures[0], figures[1:3] = 1, plain.ids
-        if chunks:
-            figures[:, places] = list(zip(*chunks, strict=True))[1:]
-        starts = np.array([start for start, length in zip(plain.offsets, plain.lengths, strict=False) if length], int)
-        before = np.concatenate([lasts, np.full(len(starts), self._more_ids[START])])
-        after = np.concatenate([firsts[1:], firsts[:1], firsts[starts]])
-        ends = (starts - 1) % max(1, len(owners))
-        after[ends], needs[ends] = self._more_ids[END], needs[ends] - _UNLESS_LAST
-        needs[starts[np.add.reduceat(lengths, starts) > MOST_WORDS]] = _ALWAYS
-        crossed = np.concatenate([owners, owners[starts]])[self._joined.find(before, after)]
-        return {*crossed.tolist(), *owners[needs > _NEVER].tolist()}
+        filled = np.flatnonzero(plain.lengths)
+        bounds = np.array(plain.offsets)
+        starts, ends = bounds[filled], bounds[filled + 1] - 1
+
+        def of_each(field: str, if_plain: Ints | int) -> Ints:
+            values = np.full(len(owners), if_plain, np.int64)
+            values[places] = list(map(attrgetter(field), chunks))
+            return values
+
+        needs, firsts = of_each("needs_context", _NEVER), of_each("first", plain.ids)
+        is_needy = needs != _NEVER
+        is_needy[ends] = needs[ends] == _ALWAYS
+        is_long = np.add.reduceat(of_each("length", 1), starts) > MOST_WORDS
+        following = np.roll(firsts, -1)
+        following[ends] = self._more_ids[END]
+        # Each gap after a chunk, and then the one before each text, may lie inside a variant.
+        before = np.concatenate([of_each("last", plain.ids), np.full(len(starts), self._more_ids[START])])
+        in_variant = self._joined.find(before, np.concatenate([following, firsts[starts]]))
+        return set(np.concatenate([owners[is_needy], filled[is_long], np.append(owners, filled)[in_variant]]).tolist())
 
     def _read_chunk(self, chunk: str) -> _Chunk:
         if not (alone := self._normaliser.read_alone(chunk)):
