@@ -31,10 +31,15 @@ class GramSets(NamedTuple):
         return np.diff(self.owners.searchsorted(np.arange(self.part.stop - self.part.start + 1, dtype=np.int32)))
 
 
+def runs_of(spellings: Sequence[str]) -> list[slice]:
+    """Cut texts into runs that are short enough to hash at once."""
+    before = offsets_of(np.fromiter(map(len, spellings), np.int64, len(spellings)) + 2)[:-1]
+    return list(starmap(slice, pairwise([*run_starts(before // _LETTERS_AT_ONCE).tolist(), len(spellings)])))
+
+
 def gram_sets(spellings: Sequence[str], sizes: Sequence[int] = _SIZES, bits: int = GRAM_BITS) -> Iterator[GramSets]:
     """Hash texts a run at a time. A spelling has no spaces, so "data base" and "database" have the same grams."""
-    before = offsets_of(np.fromiter(map(len, spellings), np.int64, len(spellings)) + 2)[:-1]
-    for part in starmap(slice, pairwise([*run_starts(before // _LETTERS_AT_ONCE).tolist(), len(spellings)])):
+    for part in runs_of(spellings):
         by_size = map(Spellings(spellings[part]).grams, sizes)
         keys = np.concatenate([owners << GRAM_BITS | buckets(hashes, 2**bits) for owners, hashes in by_size])
         keys.sort()

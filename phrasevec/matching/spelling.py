@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from phrasevec.arrays import Bools, Floats, Ints, offsets_of, ranges, run_starts
 from phrasevec.matching.frequencies import Frequencies, Numbers, Tally, find
-from phrasevec.matching.grams import GRAM_BITS, Grams, gram_sets
+from phrasevec.matching.grams import GRAM_BITS, Grams, gram_sets, runs_of
 from phrasevec.matching.texts import Texts
 from phrasevec.progress import track
 from phrasevec.search.sparse import Found, best_of_rows
@@ -40,9 +40,8 @@ class SpellingIndex:
         self._has_blocks, self._is_long = blocks is not None, is_long
         self._budget = _POSTINGS_IN_A_LONG_LIST if is_long else _POSTINGS_A_QUERY
         blocks = np.zeros(len(spellings), np.int64) if blocks is None else blocks
-        keys, runs = Tally(np.int32) if self._has_blocks or is_long else grams, 0
-        for part, owners, some in track(gram_sets(spellings), "Counting", shown=progress):
-            runs += 1
+        keys, runs = Tally(np.int32) if self._has_blocks or is_long else grams, len(runs_of(spellings))
+        for part, owners, some in track(gram_sets(spellings), "Counting", runs, shown=progress):
             grams.update(some)
             if keys is not grams:
                 keys.update(self._keys_of(spellings[part], blocks[part], owners, some)[1])
@@ -98,7 +97,9 @@ class SpellingIndex:
         room = budget - (before[:-1] - before[offsets_of(np.bincount(owners))[owners]])
         lengths = np.minimum(counts[order], room)
         kept, owners, lengths = order[lengths > 0], owners[lengths > 0], lengths[lengths > 0]
-        return owners, self._offsets[entries[kept]], lengths, weights[kept] ** 2 / np.sqrt(queries.squares)[owners]
+        starts, ends = self._offsets[entries[kept]], self._offsets[entries[kept] + 1]
+        lengths = np.minimum(lengths, ends - starts)  # a long list keeps only some of a common gram's texts
+        return owners, starts, lengths, weights[kept] ** 2 / np.sqrt(queries.squares)[owners]
 
     def _keys_of(self, spellings: Sequence[str], blocks: Ints, owners: Numbers, grams: Numbers) -> tuple[Ints, Numbers]:
         """Give the text and the key of each of some texts' grams, followed by those of any long grams."""
