@@ -105,6 +105,11 @@ def compare_columns(pairs: Pairs, texts: TextComparison, facts: ColumnFacts) -> 
     return features | {name: np.broadcast_to(values, both.shape) for name, values in facts.features.items()}
 
 
+def log_holders(features: Features) -> np.ndarray:
+    """Give log(1 + n), where n other rows have the commoner of a pair's two values."""
+    return 4 * features["commoner_value_count"]
+
+
 def _spellings(left: Values, right: Values, both: Bools) -> Features:
     """Compare the cells' forms, once it is settled how a date or a phone number is to be read."""
     own, other = left.forms.copy(), right.forms.copy()

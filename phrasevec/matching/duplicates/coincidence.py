@@ -24,7 +24,7 @@ class Column(NamedTuple):
     size: float  # its filled cells
     equal_pairs: float  # of those, whether or not they were compared
     agreements: np.ndarray  # for each pair that was compared
-    holders: np.ndarray  # the other rows that have such a pair's value
+    log_holders: np.ndarray  # log(1 + n), where n other rows have such a pair's value
 
 
 def logits_against_chance(columns: list[Column], chances: np.ndarray, entries: int) -> Floats:
@@ -45,6 +45,7 @@ def _weights(column: Column, chances: np.ndarray) -> Floats:
     by_level = np.log([1, *known / known.sum()]) - _POWERS * np.log(by_chance)  # a blank says nothing
     weights: Floats = by_level.astype(np.float32)[column.agreements]
     is_equal = column.agreements == Agreement.EQUAL
+    shares = np.expm1(column.log_holders[is_equal], dtype=np.float32) / np.float32(column.size)
     # A value that no other row has is at least as rare as the column's usual one.
-    weights[is_equal] -= np.log(column.holders[is_equal] / np.float32(column.size) + min(by_chance, 1 / column.size))
+    weights[is_equal] -= np.log(shares + min(by_chance, 1 / column.size))
     return weights

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from phrasevec.arrays import Floats, Ints, sigmoid
-from phrasevec.matching.columns import Agreement, ColumnFacts
+from phrasevec.matching.columns import Agreement, ColumnFacts, log_holders
 from phrasevec.matching.comparison import Comparison
 from phrasevec.matching.duplicates.coincidence import PRIOR_PAIRS, USUAL_AGREEMENT, Column, logits_against_chance
 from phrasevec.matching.duplicates.neighbours import Links
@@ -28,7 +28,7 @@ class FirstRound(NamedTuple):
     logits: Floats
     agreements: np.ndarray  # a column for each column
     kinds: np.ndarray  # of difference between the whole texts
-    holders: np.ndarray  # for each column, the other rows that have the pair's value
+    log_holders: np.ndarray  # for each column
 
     @classmethod
     def of(cls, comparison: Comparison, logits: Floats) -> "FirstRound":
@@ -36,9 +36,8 @@ class FirstRound(NamedTuple):
         extras = features["query_extra_words"].astype(np.int8) + features["candidate_extra_words"]
         numbers = features["query_unpaired_numbers"] & features["candidate_unpaired_numbers"]
         kinds = extras + 3 * numbers + 6 * features["query_same_digits"]
-        holders = np.expm1(4 * comparison.columns["commoner_value_count"]).round().clip(max=2**16 - 1)
         agreements = comparison.columns["agreement"].astype(np.int8)
-        return cls(logits, agreements, kinds.astype(np.int8), holders.astype(np.uint16))
+        return cls(logits, agreements, kinds.astype(np.int8), log_holders(comparison.columns).astype(np.float16))
 
 
 class ListEvidence:
@@ -59,7 +58,7 @@ class ListEvidence:
         nearest = self._by_cosine.first[copies > 0][:: 1 + entries // _SAMPLED_ROWS]
         # Where rows that look alike never have a slip or a gap, they are more likely a catalogue's variants.
         is_untidy = np.isin(first.agreements, [Agreement.NEARLY, Agreement.UNKNOWN]).any(axis=1)
-        columns = list(map(Column, facts.sizes, facts.equal_pairs, first.agreements.T, first.holders.T))
+        columns = list(map(Column, facts.sizes, facts.equal_pairs, first.agreements.T, first.log_holders.T))
         self._against_chance = logits_against_chance(columns, chances, entries)
         # A pair that is too alike to be strangers, and yet does not look like a duplicate, is a look-alike.
         is_related = self._against_chance > 0

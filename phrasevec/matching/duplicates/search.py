@@ -1,6 +1,6 @@
 """One run of `dedupe`, for every front end: find the pairs, judge them, and group the rows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise, starmap
@@ -24,7 +24,6 @@ from phrasevec.matching.words import WordList, is_number
 from phrasevec.parallel import parallel_map
 from phrasevec.progress import track
 from phrasevec.search.index import SAME_SCORE, SCORE_DECIMALS
-from phrasevec.search.sparse import Found
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -169,10 +168,8 @@ class DuplicateSearch:
             yield "; ".join([cause, *(f"{words} {', '.join(some)}" for words, some in found if some)])
 
     def _find(self) -> Iterator[None]:
-        found: list[Found] = []
         search = partial(meant_alike if self._by_cosine else spelled_alike, self._reference)
-        yield from map(found.append, self._map(search, self._parts, "Searching"))
-        links = Links.of(found)
+        links = Links.of((yield from self._in_steps(search, self._parts, "Searching")))
         searched = np.zeros(len(self._entries), bool)
         searched[np.concatenate([links.left[:0], *self._parts])] = True
         self._links = links.take(searched[links.left] & searched[links.right])
@@ -185,9 +182,8 @@ class DuplicateSearch:
         links, entries = self._links, self._reference.entries
         if self._budget:
             self._budget.spend(int(steps_of(Pairs(entries, entries, links.left, links.right)).sum()))
-        rounds: list[FirstRound] = []
         parts = list(map(links.take, _slices(len(links.left), len(self._parts))))
-        yield from map(rounds.append, self._map(lambda some: FirstRound.of(*self._scored(some)), parts, "Comparing"))
+        rounds = yield from self._in_steps(lambda some: FirstRound.of(*self._scored(some)), parts, "Comparing")
         first = FirstRound._make(map(np.concatenate, zip(*rounds, strict=True)))
         copies = np.bincount(self._entries, minlength=len(self._entries))
         evidence = ListEvidence(links, first, copies, self._reference.column_facts)
@@ -195,17 +191,22 @@ class DuplicateSearch:
         def judge_again(chosen: Ints) -> Floats:
             return self._matcher.scorer.duplicate(*evidence.added_to(self._scored(links.take(chosen))[0], chosen))
 
-        plausible, seconds = np.flatnonzero(first.logits > PLAUSIBLE_LOGIT), [first.logits[:0]]
+        plausible = np.flatnonzero(first.logits > PLAUSIBLE_LOGIT)
         chosen = [plausible[part] for part in _slices(len(plausible), -(-len(plausible) // _PAIRS_AT_ONCE))]
-        yield from map(seconds.append, self._map(judge_again, chosen, "Confirming"))
+        seconds = yield from self._in_steps(judge_again, chosen, "Confirming")
         logits = first.logits.copy()
-        logits[plausible] = np.concatenate(seconds)
+        logits[plausible] = np.concatenate([logits[:0], *seconds])
         # Only copies are certain.
         self._links = links._replace(strengths=sigmoid(logits).round(SCORE_DECIMALS).clip(max=1 - 10**-SCORE_DECIMALS))
         self._agreements = first.agreements
 
-    def _map(self, work: Callable[[T], R], parts: Sequence[T], doing: str) -> Iterator[R]:
-        return track(parallel_map(work, parts), doing, len(parts), shown=self._reference.progress)
+    def _in_steps(self, work: Callable[[T], R], parts: Sequence[T], doing: str) -> Generator[None, None, list[R]]:
+        """Pause after each part's work, and return all the results."""
+        results = []
+        for result in track(parallel_map(work, parts), doing, len(parts), shown=self._reference.progress):
+            results.append(result)
+            yield
+        return results
 
     def _scored(self, links: Links) -> tuple[Comparison, Floats]:
         reference, matcher = self._reference, self._matcher
