@@ -66,6 +66,21 @@ def test_a_table_of_thousands_has_its_duplicates_found_and_its_households_left_a
     assert sum(group <= 2000 for group in groups[2200:]) <= 2
 
 
+def test_in_a_long_table_a_person_is_known_at_a_new_address_and_a_namesake_is_not(model):
+    rng, rows = random.Random(1), people(3200)
+    for row in rows:
+        row["street"], row["town"] = row.pop("address").split(", ")
+        del row["phone"]
+    distinct, others = rows[:3000], rows[3000:]
+    slips = rng.choices(["name", "street", "town", "email"], k=700)
+    copies = [row | {name: mistyped(row[name], rng)} for row, name in zip(distinct[200:], slips, strict=False)]
+    movers = [rows[i] | {"street": others[i]["street"], "town": others[i]["town"]} for i in range(100)]
+    namesakes = [others[i] | {"name": rows[i]["name"]} for i in range(100, 110)]
+    groups = model.dedupe([*distinct, *movers, *namesakes, *copies])
+    assert groups[3000:3100] == groups[:100]
+    assert len({*groups[:3000], *groups[3100:3110]}) == 3010
+
+
 @pytest.mark.parametrize("crowd", [[], titles(300)], ids=["alone", "in a long list"])
 @pytest.mark.parametrize("pair", APART[-12:], ids=str)
 def test_columns_that_nearly_all_rows_share_join_nothing(model, pair, crowd):
