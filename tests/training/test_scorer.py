@@ -45,6 +45,13 @@ def test_the_graph_gives_the_mean_of_its_networks(has_columns):
     np.testing.assert_allclose(logits.ravel(), (first.forward(inputs)[0] + second.forward(inputs)[0]) / 2, atol=1e-3)
 
 
+def test_the_graph_does_not_extrapolate_beyond_what_it_was_fitted_to():
+    network, inputs, _ = network_and_inputs(np.random.default_rng(0), has_columns=False)
+    most = inputs.features.max(axis=0, keepdims=True).astype(np.float32)
+    graph = Graph(export_mean([network], inputs))
+    np.testing.assert_allclose(graph(features=10 * most)[0].ravel(), network.forward(Inputs(most))[0], atol=1e-3)
+
+
 @pytest.fixture(scope="module")
 def scorer(tmp_path_factory):
     """Fitted to two lists in which a query is an entry with a letter left out."""

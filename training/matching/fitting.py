@@ -202,7 +202,7 @@ def fit_network(name: str, lessons: Iterable[Lesson], settings: ScorerSettings) 
             [ChoiceLoss(network, choices)],
             settings.model_copy(update={"seed": seed, "batch": batch}),
         )
-    return StoredNetwork(export_mean(networks, sample), names)
+    return StoredNetwork(export_mean(networks, choices.inputs), names)
 
 
 def _gathered(lessons: Iterable[Lesson]) -> tuple[Choices, dict[str, list[str]]]:

@@ -87,14 +87,13 @@ class _ColumnPool:
 
         return outputs, finish
 
-    def export(self, graph: GraphBuilder, columns: str) -> str:
-        """A column's first feature says whether either row has it filled. If neither has, it is left out."""
+    def export(self, graph: GraphBuilder, columns: str, filled: str) -> str:
+        """A column that neither row has `filled` is left out."""
         op, across = graph.op, graph.constant([1])
 
         def layer(inputs: str, weights: Floats, bias: Floats) -> str:
             return op("Relu", op("Add", graph.linear(inputs, weights), graph.weights(bias)))
 
-        filled = op("Gather", columns, graph.constant([0]), axis=2)
         read = op(
             "Mul", layer(layer(columns, *self._first.folded()), self._second.value, self._second_bias.value), filled
         )
@@ -144,10 +143,10 @@ class ScorerNetwork:
 
         return (outputs + direct).ravel(), finish
 
-    def export(self, graph: GraphBuilder, features: str, columns: str) -> str:
+    def export(self, graph: GraphBuilder, features: str, columns: Sequence[str]) -> str:
         summed = graph.linear(features, *self._first.folded())
         if self._columns:
-            summed = graph.op("Add", summed, self._columns.export(graph, columns))
+            summed = graph.op("Add", summed, self._columns.export(graph, *columns))
         return graph.op(
             "Add",
             graph.linear(graph.op("Relu", summed), self._second.value),
@@ -155,11 +154,24 @@ class ScorerNetwork:
         )
 
 
-def export_mean(networks: Sequence[ScorerNetwork], sample: Inputs) -> bytes:
-    """Export the mean of several networks' logits, which is better calibrated than any of them."""
+def export_mean(networks: Sequence[ScorerNetwork], fitted_to: Inputs) -> bytes:
+    """Export the mean of several networks' logits, which is better calibrated than any of them.
+
+    Each feature is held within the range that they were fitted to. Otherwise whatever they make of a list's length
+    would go on growing, up to a million rows.
+    """
     graph = GraphBuilder(np.float32)
-    features = graph.floats("features", "pairs", sample.features.shape[1])
-    columns = "" if sample.cells is None else graph.floats("columns", "pairs", "width", sample.cells.shape[1])
+
+    def within_range(values: str, seen: Floats) -> str:
+        least, most = (graph.weights(bound(seen, axis=0).astype(np.float32)) for bound in (np.min, np.max))
+        return graph.op("Min", graph.op("Max", values, least), most)
+
+    features = within_range(graph.floats("features", "pairs", fitted_to.features.shape[1]), fitted_to.features)
+    columns = []
+    if fitted_to.cells is not None:
+        cells = graph.floats("columns", "pairs", "width", fitted_to.cells.shape[1])
+        filled = graph.op("Gather", cells, graph.constant([0]), axis=2)  # a column's first feature
+        columns = [within_range(cells, fitted_to.cells), filled]
     return graph.serialise(graph.op("Mean", *(network.export(graph, features, columns) for network in networks)))
 
 
