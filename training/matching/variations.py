@@ -34,7 +34,7 @@ _SAMPLES = [(30, 0.3), (100, 0.3), (100, 1), (300, 0.03), (300, 1), (1000, 0.3),
 _CROWD_SIZES = (15, 15, 15, 15, 40, 40, 40, 40, 40, 40, 100, 100, 100, 200, 300)
 _CLEAN_SIZES = (15, 15, 15, 30, 30, 60, 120) * 3
 _GROUPED_SIZES = (40, 40, 40, 80, 80, 160)
-_LONG_SIZES = (600, 3000)
+_LONG_SIZES, _LONGEST_TABLE = (600, 3000), 20_000
 _LARGE_TABLE = 2500
 # Weights
 _GENERATED_QUERY, _GENERATED_CASE, _GENERATED_TABLE, _MIXED_TABLE, _LONG_TABLE = 0.04, 0.2, 2.0, 16.0, 12.0
@@ -91,7 +91,8 @@ def generated(sources: Sources, seed: int) -> list[Variation]:
     mixed = [mixed_rows(size, sources, rng) for size in _CROWD_SIZES]
     mixed += [nearly_clean_rows(rng.choice(TABLE_SHAPES), size, sources, rng) for size in _CLEAN_SIZES]
     groups = [large_group_rows(size, sources, rng) for size in _GROUPED_SIZES]
-    long = [long_rows(rng.choice(TABLE_SHAPES), size, sources, rng) for size in _LONG_SIZES]
+    long_sizes = [*_LONG_SIZES, _LONGEST_TABLE] if seed % 5 == 0 else _LONG_SIZES
+    long = [long_rows(rng.choice(TABLE_SHAPES), size, sources, rng) for size in long_sizes]
     version = Version.OTHER if seed % 10 else Version.WEAK_MODEL
     return [
         *(Variation(Task(GENERATED, name, *both), version, _GENERATED_QUERY) for both in lists),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasevec.arrays import Floats, sigmoid
+from phrasevec.arrays import Floats
 from phrasevec.matching.columns import Agreement
 
 PRIOR_PAIRS = 5
@@ -17,7 +17,6 @@ USUAL_AGREEMENT = np.array([0, 0.08, 0.07, 0.15, 0.7])
 
 # Strangers agree partly or nearly with about these powers of the chance that their cells are equal.
 _POWERS = np.array([0, 0, 0.35, 0.7, 0])
-_ROUNDS = 5
 
 
 class Column(NamedTuple):
@@ -27,14 +26,22 @@ class Column(NamedTuple):
     log_holders: np.ndarray  # log(1 + n), where n other rows have such a pair's value
 
 
-def logits_against_chance(columns: list[Column], chances: np.ndarray, entries: int) -> Floats:
-    """Refine first `chances` that the pairs are duplicates, by expectation maximisation."""
-    for _ in range(_ROUNDS):
-        logits = np.full(len(chances), np.log((chances.sum() + 1) / (entries**2 / 2 + 1)), np.float32)
-        for column in columns:
-            logits += _weights(column, chances)
-        chances = sigmoid(logits)
-    return logits
+class AgainstChance(NamedTuple):
+    """The logits that some pairs are no strangers."""
+
+    logits: Floats
+    # Without the column that says most, as it may only repeat others: namesakes have e-mail addresses alike.
+    cautious_logits: Floats
+
+
+def against_chance(columns: list[Column], chances: np.ndarray, entries: int) -> AgainstChance:
+    """Learn how duplicates agree from first `chances` that the pairs are such, and weigh each pair by that."""
+    logits = np.full(len(chances), np.log((chances.sum() + 1) / (entries**2 / 2 + 1)), np.float32)
+    strongest = np.zeros_like(logits)
+    for column in columns:
+        logits += (weights := _weights(column, chances))
+        np.maximum(strongest, weights, out=strongest)
+    return AgainstChance(logits, logits - strongest)
 
 
 def _weights(column: Column, chances: np.ndarray) -> Floats:

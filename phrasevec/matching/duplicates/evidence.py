@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from phrasevec.arrays import Floats, Ints, sigmoid
 from phrasevec.matching.columns import Agreement, ColumnFacts, log_holders
 from phrasevec.matching.comparison import Comparison
-from phrasevec.matching.duplicates.coincidence import PRIOR_PAIRS, USUAL_AGREEMENT, Column, logits_against_chance
+from phrasevec.matching.duplicates.coincidence import PRIOR_PAIRS, USUAL_AGREEMENT, Column, against_chance
 from phrasevec.matching.duplicates.neighbours import Links
 from phrasevec.matching.features import Features
 
@@ -59,9 +59,9 @@ class ListEvidence:
         # Where rows that look alike never have a slip or a gap, they are more likely a catalogue's variants.
         is_untidy = np.isin(first.agreements, [Agreement.NEARLY, Agreement.UNKNOWN]).any(axis=1)
         columns = list(map(Column, facts.sizes, facts.equal_pairs, first.agreements.T, first.log_holders.T))
-        self._against_chance = logits_against_chance(columns, chances, entries)
+        self._against_chance = against_chance(columns, chances, entries)
         # A pair that is too alike to be strangers, and yet does not look like a duplicate, is a look-alike.
-        is_related = self._against_chance > 0
+        is_related = self._against_chance.cautious_logits > 0
         related = np.count_nonzero(is_related) + PRIOR_PAIRS
         self._of_list = {
             "related_duplicates": (chances[is_related].sum() + PRIOR_PAIRS / 2) / related,
@@ -129,7 +129,8 @@ class ListEvidence:
         repeats = self._repeats - self._by_chance.first[left] - self._by_chance.first[right] + sum(best)
         features = {
             "first_logit": self._first.logits[pairs].clip(-20, 20) / 4,
-            "against_chance": np.tanh(self._against_chance[pairs] / 8),
+            "against_chance": np.tanh(self._against_chance.logits[pairs] / 8),
+            "cautiously_against_chance": np.tanh(self._against_chance.cautious_logits[pairs] / 8),
             "common_neighbours": np.log1p(common),
             "disputed_neighbours": np.log1p(disputed.clip(min=0)),
             "repeat_share": np.sqrt(repeats.clip(min=0) / (self._entries + PRIOR_PAIRS)),
