@@ -25,7 +25,11 @@ class Cost(NamedTuple):
 
 def take_turns(commands: Sequence[Command], rounds: int) -> list[Cost]:
     """Give each command's median cost. They alternate, so that a slow spell of the machine falls on all of them."""
-    costs = [[_cost(command) for command in commands] for _ in range(rounds)]
+    costs = []
+    for done in range(1, rounds + 1):
+        costs.append([_cost(command) for command in commands])
+        seconds = ", ".join(f"{cost.cpu:.1f} in {cost.wall:.1f}" for cost in costs[-1])
+        print(f"Round {done} of {rounds}, CPU seconds in wall seconds: {seconds}", file=sys.stderr)
     return [Cost(*figures) for figures in np.median(costs, axis=0).tolist()]
 
 
