@@ -1,4 +1,7 @@
-"""Lists of any length whose answers are known, for timing. The same arguments always give the same rows."""
+"""Lists of any length whose answers are known, for timing.
+
+They are seeded, but people's cities differ between runs unless PYTHONHASHSEED is set: Faker keeps Italy's in a set.
+"""
 
 import random
 import string

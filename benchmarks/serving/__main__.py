@@ -12,7 +12,7 @@ import typer
 from platformdirs import user_cache_path
 from threadpoolctl import threadpool_limits
 
-from benchmarks.serving import in_process, pressure, quality, throughput
+from benchmarks.serving import in_process, names, pressure, quality, throughput
 from benchmarks.serving.peers import distil_model2vec
 from benchmarks.serving.phrases import messy, real_phrases
 from benchmarks.serving.servers import CLIENT_CORE, Server, serving
@@ -60,7 +60,7 @@ def main(
             with threadpool_limits(1):
                 show(run(Embedder.load(), phrases))
     if companies:
-        show(in_process.names(read_phrases(companies), phrases, rounds))
+        show(names.measure(read_phrases(companies), phrases, rounds))
     if Part.PRESSURE in parts:
         show(pressure.start_up())
         with serving() as server:

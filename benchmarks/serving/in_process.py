@@ -1,15 +1,13 @@
-"""With no HTTP: search against faiss, two cores against one, and company names against plain phrases."""
+"""With no HTTP: search against faiss, and two cores against one."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 from time import perf_counter
 
 import numpy as np
 
-import phrasevec
 from benchmarks.serving.servers import CLIENT_CORE, SERVER_CORE
 from phrasevec.arrays import Floats, Ints, unit
 from phrasevec.embedder import Embedder
@@ -91,24 +89,3 @@ def cores(embedder: Embedder, phrases: Sequence[str]) -> dict[str, dict[str, flo
 
     one, two = np.median([(rate(SERVER_CORE), rate(SERVER_CORE, CLIENT_CORE)) for _ in range(3)], axis=0).tolist()
     return {"in process (phrases/s)": {"one core": round(one), "two cores": round(two), "ratio": round(two / one, 2)}}
-
-
-def names(companies: Sequence[str], phrases: Sequence[str], rounds: int) -> dict[str, dict[str, float]]:
-    """Each list is timed in a new process, which remembers no word. The two take turns."""
-    plain = [phrase for phrase in phrases if re.fullmatch("[a-z ]+", phrase)][: len(companies)]
-    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        rates = np.reshape(list(pool.map(_words_a_second, [companies, plain] * rounds)), (rounds, 2, 2))
-    return {
-        f"in process, {title} (words/s)": {"names": round(own), "plain": round(other), "ratio": round(own / other, 2)}
-        for title, (own, other) in zip(["first time", "second time"], np.median(rates, axis=0).T.tolist(), strict=True)
-    }
-
-
-def _words_a_second(texts: Sequence[str]) -> list[float]:
-    model, words, rates = phrasevec.load(), sum(len(text.split()) for text in texts), []
-    model.encode(["Mispeled, Inc."] * 10)  # this loads what is loaded on first use
-    for _ in range(2):
-        started = perf_counter()
-        model.encode(texts)
-        rates.append(words / (perf_counter() - started))
-    return rates
