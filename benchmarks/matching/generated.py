@@ -1,7 +1,4 @@
-"""Lists of any length whose answers are known, for timing.
-
-They are seeded, but people's cities differ between runs unless PYTHONHASHSEED is set: Faker keeps Italy's in a set.
-"""
+"""Seeded lists of any length whose answers are known, for timing."""
 
 import random
 import string
@@ -17,7 +14,8 @@ from phrasevec.matching.records import Fields
 
 PERSON = ("first_name", "surname", "born", "street", "city", "email")
 
-_LOCALES = ["en_US", "en_GB", "en_IE", "de_DE", "es_ES", "fr_FR", "it_IT", "nl_NL"]
+# Not Italy, whose cities Faker keeps in a set: their order would change with each process.
+_LOCALES = ["en_US", "en_GB", "en_IE", "de_DE", "es_ES", "fr_FR", "nl_NL"]
 _POOL = 4000  # Faker is too slow to ask for every cell
 _REPEATED_SHARE = 0.25
 
