@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeAlias
 
@@ -43,7 +44,7 @@ def say_doubt(joined: JoinedLines) -> None:
 
 
 def find_separator(sample: Sequence[str], *, trust_first_row: bool = True) -> str:
-    """The separator that gives most rows one width, or `NO_SEPARATOR` for a single column.
+    """Find the separator that puts most lines in rows of one width, or `NO_SEPARATOR` for a single column.
 
     A list of phrases has commas too, so a separator must split most rows with no space after it,
     or split most rows starting with the names of columns, or else split the first row.
@@ -52,24 +53,29 @@ def find_separator(sample: Sequence[str], *, trust_first_row: bool = True) -> st
         return hint[1]
 
     def fit(separator: str) -> int:
-        rows = [row for row in _loose_rows(sample, separator) if "".join(row).strip()]
+        spanned = [(row, span) for row, span in _loose_rows(sample, separator) if "".join(row).strip()]
+        rows = [row for row, _ in spanned]
         split = [row for row in rows if len(row) > 1 and not _COMMA_IN_A_NUMBER.fullmatch(separator.join(row))]
         tight = sum(separator == "|||" or row[1][:1] != " " for row in split)
         is_headed = 2 * len(split) > len(rows) and all(map(is_column_words, split[0]))
         if (tight > 1 and 2 * tight >= len(rows)) or is_headed or (trust_first_row and split and split[0] is rows[0]):
-            return max(Counter(len(row) for row in rows if len(row) > 1).values())
+            # Were rows counted, the lines of one quoted cell could outvote the table around it.
+            return max(Counter(len(row) for row, span in spanned if len(row) > 1 for _ in range(span)).values())
         return 0
 
     return max((NO_SEPARATOR, *SEPARATORS), key=fit)
 
 
-def _loose_rows(sample: Sequence[str], separator: str) -> list[list[str]]:
-    if separator == "|||" or not any(separator in line for line in sample):
-        return [line.split(separator) for line in sample]
-    try:
-        return list(csv.reader(sample, delimiter=separator))
-    except csv.Error:  # `split_rows` will say where
-        return [line.split(separator) for line in sample]
+def _loose_rows(sample: Sequence[str], separator: str) -> list[tuple[list[str], int]]:
+    """Give each row's cells, and how many lines it takes."""
+    if separator != "|||" and any(separator in line for line in sample):
+        reader, rows, start = csv.reader(sample, delimiter=separator), [], 0
+        with suppress(csv.Error):  # `split_rows` will say where
+            for cells in reader:
+                rows.append((cells, reader.line_num - start))
+                start = reader.line_num
+            return rows
+    return [(line.split(separator), 1) for line in sample]
 
 
 def split_rows(
@@ -142,10 +148,13 @@ def _quoted_row(
         raise TableError(path, too_long if str(error) == too_long else _UNCLOSED, number) from None
     if len(taken) > 1:
         are_whole_rows = all(one.count(separator) == len(cells) - 1 for one in taken if one.strip())
-        is_stray = are_whole_rows and ((separator == "\t" and len(cells) > 1) or _ENDS_IN_INCHES.search(taken[-1]))
+        # Two stray quotes are in one column, so they cannot be at both ends of a row of several.
+        is_quoted = len(cells) > 1 and line.startswith('"') and taken[-1].rstrip().endswith('"')
+        may_be_text = (separator == "\t" and len(cells) > 1) or _ENDS_IN_INCHES.search(taken[-1])
+        is_stray = are_whole_rows and may_be_text and not is_quoted
         if is_stray and has_tabs:
             return as_typed()
-        is_doubtful = is_stray or (has_tabs and any("\t" in cell and "\n" in cell for cell in cells))
+        is_doubtful = is_stray or (has_tabs and not is_quoted and any("\t" in cell and "\n" in cell for cell in cells))
         remedy = 'if they are separate rows, quote the cell and write its " as ""'
         doubt = f"a quote joins {len(taken)} lines into one row; {remedy}"
         on_joined(JoinedLines(path, number, len(taken), doubt if is_doubtful else None))
@@ -155,9 +164,11 @@ def _quoted_row(
 def write_rows(file: BinaryIO, rows: Iterable[Iterable[str]], separator: str = ",") -> None:
     text = io.StringIO()
     # csv quotes a line break only if it is in the line ending, so the ending is shortened afterwards.
-    writer = csv.writer(text, delimiter=separator, lineterminator="\r\n")
-    for row in rows:
-        writer.writerow(row)
+    plain = csv.writer(text, delimiter=separator, lineterminator="\r\n")
+    quoted = csv.writer(text, delimiter=separator, lineterminator="\r\n", quoting=csv.QUOTE_ALL)
+    for row in map(list, rows):
+        # The lines of a lone quoted cell with tabs in it could pass for rows with stray quotes.
+        (quoted if separator == "\t" and any("\t" in cell for cell in row) else plain).writerow(row)
         text.seek(text.tell() - 2)
         text.write("\n")
         text.truncate()

@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from phrasevec.lists.rows import prefixed
@@ -244,6 +244,12 @@ def test_a_long_quoted_cell_is_read(opened):
     assert opened(f'title,note\nchef,"{note}"\nnurse,none\n')[2] == [["chef", note], ["nurse", "none"]]
 
 
+@pytest.mark.parametrize("inner", ";\t|")
+def test_the_lines_of_a_quoted_cell_do_not_choose_the_separator(opened, inner):
+    hours = "\n".join(f"{day}{inner}9-17" for day in ["Mon", "Tue", "Wed", "Thu", "Fri"])
+    assert opened(f'title,hours\nchef,"{hours}"\nnurse,none\n')[2] == [["chef", hours], ["nurse", "none"]]
+
+
 def test_a_row_has_the_line_that_it_starts_on(tmp_path):
     (tmp_path / "file.csv").write_text('a,b\n\n"two\nlines",1\nlast,2\n')
     assert [row.line for row in read_phrases(tmp_path / "file.csv", Dialect()).rows] == [3, 5]
@@ -253,6 +259,7 @@ cells = st.text(' ab,;|\t"\r\né', max_size=6).map(str.strip)
 
 
 @given(st.lists(st.lists(cells, min_size=3, max_size=3).filter(any), max_size=6), st.sampled_from(",;\t|"))
+@example(rows=[["1", "Mon\t9\nTue\t10", "Leeds"]], separator="\t")
 def test_what_is_written_is_read_back(tmp_path_factory, rows, separator):
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with path.open("wb") as file:
