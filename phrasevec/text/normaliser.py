@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from phrasevec.text.remembering import remembering
 from phrasevec.text.respelling import is_initials, respell, split_characters
 from phrasevec.text.rewrites import Rewrites
 from phrasevec.text.runs import END, START, Runs
-from phrasevec.text.tokeniser import ends_open, prepare, split_on_spaces, split_prepared
+from phrasevec.text.tokeniser import ends_open, prepare, split_on_spaces, split_prepared, words_around_stops
 from phrasevec.text.tokens import Kind, Token
 
 VERSION = 3  # part of every model's fingerprint, so raise it with any change to how a text is read
@@ -63,7 +63,7 @@ class Normaliser:
             written = split_on_spaces(text)
         if len(written) <= MOST_WORDS:
             tokens = self._by_rule(text, written) if self._splits_text else _as_written(written)
-            tokens = self._with_variants([_EDGES[0], *tokens, _EDGES[1]])[1:-1]
+            tokens = self._with_variants([_EDGES[0], *tokens, _EDGES[1]], text)[1:-1]
             if " ".join(map(token_form, tokens)).count(" ") < MOST_WORDS:
                 return written, tokens
         return written, _as_written(written)
@@ -71,10 +71,11 @@ class Normaliser:
     def read_alone(self, chunk: str) -> Alone | None:
         """Read one of `split_chunks`, unless it may be part of a number or may change the reading of its neighbour."""
         written = split_prepared(chunk)
-        if not (self._splits_text and written) or written[0] == "'" or _may_have_number(chunk, written):
+        reaches_out = not written or written[0] == "'" or words_around_stops(chunk)
+        if not self._splits_text or reaches_out or _may_have_number(chunk, written):
             return None
         tokens = self._words(written)
-        forms, read = list(map(token_form, tokens)), self._with_variants(tokens)
+        forms, read = list(map(token_form, tokens)), self._with_variants(tokens, chunk)
         may_be_initials = read is not tokens and len(forms[-1]) <= _MOST_INITIALS and forms[-1].isalpha()
         return Alone(written, forms, read, may_be_initials or bool(ends_open(chunk)))
 
@@ -114,10 +115,10 @@ class Normaliser:
             return tuple(self._words(pieces))
         return (_token(word, respell(word, self._id_of)),)
 
-    def _with_variants(self, tokens: list[Token]) -> list[Token]:
+    def _with_variants(self, tokens: list[Token], text: str) -> list[Token]:
         """Return the very same list if the table has none of its runs."""
         forms = list(map(token_form, tokens))
-        for start, end, replacement in self._variants.find(forms):
+        for start, end, replacement in self._variants.find(forms, _before_stops(tokens, text) if "." in text else ()):
             following = forms[end] if end < len(forms) else END
             read = self._remembered_variant((tuple(tokens[start:end]), replacement, following))
             tokens = tokens[:start] + read + tokens[end:]
@@ -151,6 +152,13 @@ class Normaliser:
 
 def _may_have_number(text: str, written: list[str]) -> bool:
     return bool(_has_numeral(text)) or not NUMBER_WORDS.isdisjoint(written)
+
+
+def _before_stops(tokens: Sequence[Token], text: str) -> set[int]:
+    """Find the places of the words that a full stop parts from the next: "Inc. Est. 1950" has no compound."""
+    if not (parted := set(words_around_stops(text))):
+        return set()
+    return {i for i, pair in enumerate(pairwise(token.written for token in tokens)) if pair in parted}
 
 
 def _token(written: str, form: str) -> Token:

@@ -1,6 +1,6 @@
 """Finding a table's keys, each a run of words, in phrases."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
@@ -20,8 +20,11 @@ class Runs:
         while shorter := {key.rpartition(" ")[0] for key in shorter} - {""}:
             self._beginnings |= shorter
 
-    def find(self, words: Sequence[str]) -> list[tuple[int, int, str]]:
-        """Each run's start, end and replacement, the last run first, so that they can be replaced in place."""
+    def find(self, words: Sequence[str], apart: Container[int] = ()) -> list[tuple[int, int, str]]:
+        """List each run's start, end and replacement, the last first, so that they can be replaced in place.
+
+        A word whose place is in `apart` is never read as the first half of a compound.
+        """
         table, beginnings, count = self._table, self._beginnings, len(words)
         found: list[tuple[int, int, str]] = []
         taken = 0
@@ -32,7 +35,7 @@ class Runs:
             longest = (start, end, table[key]) if key in table else None
             while key in beginnings and end < count:
                 key, end = f"{key} {words[end]}", end + 1
-                if key in table:
+                if key in table and not (start in apart and table[key] == key.replace(" ", "")):
                     longest = start, end, table[key]
             if longest:
                 found.insert(0, longest)

@@ -47,6 +47,9 @@ _split_unicode = regex.compile(_GRAMMAR.format(letter=r"[\p{L}\p{M}\p{N}]", **_C
 # What follows such a chunk can change how it is split: "j. k." is one token, and "a-" is one only at the end.
 ends_open = re.compile(r"(?<![a-z])[a-z][.-]$").search
 
+# A single letter before or after a full stop is an initial, as in "Ph. D.".
+words_around_stops = re.compile(r"\b(\w\w++)(?:\.++ ?| \.++ )(?=(\w\w+))").findall
+
 
 def normalise(text: str) -> str:
     """Remove what must not change a vector: case, normal form, typography and extra space.

@@ -187,6 +187,21 @@ def test_a_number_is_never_read_as_another(embedder, text, read):
     assert " ".join(embedder.tokenise([text])[0]) == read
 
 
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("Acme Inc. Est. 1950", "acme incorporated est 1950"),
+        ("Acme Inc.Est. 1950", "acme incorporated est 1950"),
+        ("I sold the car... Pet insurance next", "i sold the car pet insurance next"),
+        ("turn it on . line two is busy", "turn it on line 2 is busy"),
+        ("A data base. Data-base", "a database database"),
+        ("St. Louis Ph. D.", "saint louis phd"),
+    ],
+)
+def test_no_compound_is_made_across_a_full_stop(embedder, text, read):
+    assert " ".join(embedder.tokenise([text])[0]) == read
+
+
 def test_a_callers_decimal_precision_changes_no_reading(embedder):
     with decimal.localcontext(prec=3):
         assert embedder.tokenise(["$1,234,567", "12345 mg"]) == [["$", "1234567"], ["12345", "mg"]]
@@ -301,6 +316,7 @@ def test_a_rule_reaches_across_spaces_in_a_long_list_too(embedder):
     pieces = """
         a i co co. hr h. r. j. k s.a. a- ' 's n't , . - # & ( st dr ltd. inc, the first albert v iv one half 5 kg
         é ß İ ﬁ … 中文 <s> </s> hot dog green card cold turkey lakeview recieve nat l e-mail giger ½ x re sellers
+        data. data-base data.base base
     """.split()  # noqa: SIM905
     rng, gaps = random.Random(0), [" ", " ", " ", "", ", ", "\t", "\xa0", "\x1c"]
     listed = ["".join(rng.choice(pieces) + rng.choice(gaps) for _ in range(rng.randrange(6))) for _ in range(8000)]
