@@ -61,7 +61,8 @@ class ChunkReader:
         # A text with a digit is read whole, so one digit stands for all its chunks.
         plain = Batch.of(split_chunks(["0" if _has_digit(text) else text for text in texts]), self._id_of)
         places = self._needs_reading.take(plain.ids).nonzero()[0].tolist()
-        chunks = list(map(self._remembered, map(plain.words.__getitem__, places)))
+        read = list(map(self._remembered, map(plain.words.__getitem__, places)))
+        places, chunks = list(compress(places, read)), list(filter(None, read))
         pieces = {place: chunk.piece for place, chunk in zip(places, chunks, strict=True)}
         owners = np.arange(len(plain)).repeat(plain.lengths)
         for text in self._needing_context(plain, owners, places, chunks):
@@ -92,7 +93,10 @@ class ChunkReader:
         in_variant = self._joined.find(before, np.concatenate([following, firsts[starts]]))
         return set(np.concatenate([owners[is_needy], filled[is_long], np.append(owners, filled)[in_variant]]).tolist())
 
-    def _read_chunk(self, chunk: str) -> _Chunk:
+    def _read_chunk(self, chunk: str) -> _Chunk | None:
+        """Give None for a rare word that no rule changes, as most of those in names are."""
+        if chunk not in self._id_of and chunk not in self._more_ids and self._normaliser.keeps(chunk):
+            return None
         if not (alone := self._normaliser.read_alone(chunk)):
             return _Chunk()
         piece, before = self._piece(alone.written, alone.tokens), " ".join(alone.forms).split()

@@ -79,6 +79,10 @@ class Normaliser:
         may_be_initials = read is not tokens and len(forms[-1]) <= _MOST_INITIALS and forms[-1].isalpha()
         return Alone(written, forms, read, may_be_initials or bool(ends_open(chunk)))
 
+    def keeps(self, word: str) -> bool:
+        """Tell whether a chunk is a word of plain letters that only a variant could change."""
+        return word.isascii() and word.isalpha() and word not in NUMBER_WORDS and self._read_word(word)[0].form == word
+
     def word(self, written: str) -> Token:
         """Read a caller's own token, which keeps its place. An unknown one is only read as one known word."""
         token, *others = self._words([written])
