@@ -1,7 +1,7 @@
 """A list's distinct entries, each indexed once by its spelling, and the rows that are copies of each."""
 
 from collections.abc import Callable
-from math import inf
+from math import ceil, inf, log2
 
 import numpy as np
 
@@ -32,21 +32,22 @@ class EntryIndex:
         self._sorted_forms = forms[self._by_form]
         self.first_rows = firsts = np.sort(np.unique(forms, return_index=True)[1])  # one for each entry
         parts = (words(firsts[start : start + _ROWS_AT_ONCE]) for start in range(0, len(firsts), _ROWS_AT_ONCE))
-        blocks, self._is_long = blocks[firsts] if blocks is not None and blocks.any() else None, len(firsts) > long_from
-        self._spelling = SpellingIndex(parts, blocks, is_long=self._is_long, progress=progress)
+        blocks = blocks[firsts] if blocks is not None and blocks.any() else None
+        self._doublings = ceil(log2(max(1, len(firsts) / long_from)))
+        self._spelling = SpellingIndex(parts, blocks, is_long=self._doublings > 0, progress=progress)
         self.frequencies = self._spelling.frequencies
 
     def search(self, queries: Grams, blocks: Ints, k: int, allowed: Bools | None = None) -> Found:
         """Find for each query an allowed row of each of the `k` entries that are spelled most like it.
 
-        A long list gives twice as many, as more of its entries are nearly as like.
+        A long list gives another `k` for each doubling of its length, as more of its entries are nearly as like.
         """
         rows, usable = self.first_rows, None
         if allowed is not None:
             rows, chosen = np.full(len(self.first_rows), -1), np.flatnonzero(allowed)
             rows[self.first_rows.searchsorted(self.first_rows_of(self.forms[chosen]))] = chosen
             usable = rows >= 0
-        found = self._spelling.search(queries, blocks, 2 * k if self._is_long else k, usable)
+        found = self._spelling.search(queries, blocks, k * (1 + self._doublings), usable)
         return found._replace(rows=rows[found.rows])
 
     def squares(self) -> Floats:

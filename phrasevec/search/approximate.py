@@ -12,7 +12,7 @@ from phrasevec.search.index import Hits, best_hits
 _CLUSTERS_A_ROOT = 2  # times the square root of the number of rows
 _SAMPLED_A_CLUSTER = 40
 _CLUSTERING_ROUNDS = 5
-_SEARCHED_CLUSTERS = 40
+_FEWEST_SEARCHED, _SEARCHED_SHARE = 40, 0.04  # of the clusters
 _SHORT_LIST_A_HIT = 4
 _ROWS_AT_ONCE = 16_384
 
@@ -30,7 +30,8 @@ class ApproximateIndex:
         codes = dim if dim % 2 else dim // 2
         self._index = faiss.index_factory(dim, f"IVF{clusters},PQ{codes}x4fs", faiss.METRIC_INNER_PRODUCT)
         clustered = faiss.extract_index_ivf(self._index)
-        clustered.nprobe, clustered.cp.niter = _SEARCHED_CLUSTERS, _CLUSTERING_ROUNDS
+        clustered.nprobe = max(_FEWEST_SEARCHED, round(_SEARCHED_SHARE * clusters))
+        clustered.cp.niter = _CLUSTERING_ROUNDS
         with _libraries.limit(limits=1):
             self._index.train(vectors[np.random.default_rng(0).permutation(rows)[: _SAMPLED_A_CLUSTER * clusters]])
             for start in range(0, len(rows), _ROWS_AT_ONCE):
