@@ -12,6 +12,7 @@ from phrasevec.matching.frequencies import Tally
 from phrasevec.matching.records import Entries, Pairs, Values
 from phrasevec.matching.values import Kind
 
+_LONGEST_FITTED = 25_000  # rows of a table that the scorer has learnt from
 _MOST_EDITS = 5
 _SAMPLED_ROWS = 5000
 _FEWEST_PHONE_DIGITS = 7
@@ -28,12 +29,17 @@ class Agreement(IntEnum):
 
 
 class ColumnFacts:
-    """What each column of a list holds, over its distinct rows."""
+    """What each column of a list holds, over its distinct rows.
+
+    The networks are shown a very long list as a part of itself, of a length that they know. Otherwise they would take
+    every value for a common one, and the rarity of equal cells for a lack of duplicates.
+    """
 
     def __init__(self, entries: Entries, rows: Ints) -> None:
         kinds, keys, numbers = (table[rows] for table in entries.cells[:3])
         filled = kinds != Kind.BLANK
         self.sizes = np.maximum(filled.sum(axis=0), 1)
+        self.shown_sizes = np.minimum(self.sizes, _LONGEST_FITTED)
         self._tallies = [Tally(np.int64) for _ in self.sizes]
         for column, tally in enumerate(self._tallies):
             tally.update(keys[filled[:, column], column])
@@ -47,11 +53,14 @@ class ColumnFacts:
             )
 
         self.equal_pairs = np.array([np.dot(tally.counts, tally.counts - 1.0) / 2 for tally in self._tallies])
+        # A row's duplicates are as many in a part of the list as in the whole, and strangers who agree are fewer.
+        equal_a_row = (2 * self.equal_pairs + 1) / self.sizes
+        shown_equal = np.maximum(equal_a_row * self.shown_sizes / self.sizes, equal_a_row.clip(max=1))
         self.features: Features = {
-            "column_size": np.log(self.sizes) / 4,
+            "column_size": np.log(self.shown_sizes) / 4,
             "column_filled_share": filled.sum(axis=0) / max(len(rows), 1),
             "column_distinct_share": np.array([len(tally.values) + 1 for tally in self._tallies]) / (self.sizes + 1),
-            "column_chance_of_equal": np.log((2 * self.equal_pairs + 1) / (self.sizes**2.0 + 1)) / 4,
+            "column_chance_of_equal": np.log(shown_equal / (self.shown_sizes + 1 / self.shown_sizes)) / 4,
             "column_number_share": per_word(table.is_number[words.words]),
             "column_given_name_share": per_word(table.given_names[words.words] >= 0),
             "column_name_share": per_word(table.is_proper[words.words]),
@@ -61,6 +70,11 @@ class ColumnFacts:
     def counts_of(self, keys: Ints) -> Ints:
         """Count the rows that have each value in its column."""
         return np.stack([tally.counts_of(some) for tally, some in zip(self._tallies, keys.T, strict=True)], axis=1)
+
+    def log_holders(self, features: Features) -> np.ndarray:
+        """Give log(1 + n), where n other rows of the whole list have the commoner of a pair's two values."""
+        logs: np.ndarray = np.log1p(np.expm1(4 * features["commoner_value_count"]) * self.sizes / self.shown_sizes)
+        return logs
 
     def values_between(self, left: np.ndarray, right: np.ndarray) -> Ints:
         """Count the numbers of each column that lie strictly between two. Closeness in rank needs no unit."""
@@ -78,14 +92,15 @@ def compare_columns(pairs: Pairs, texts: TextComparison, facts: ColumnFacts) -> 
     equal, is_listed = spelling["equal"] > 0, pairs.left is pairs.right
     # The other rows that have each value
     counts = facts.counts_of(left.keys) - is_listed - equal, facts.counts_of(right.keys) - 1 - is_listed * equal
-    rarer, commoner = (both * np.log1p(pick(*counts).clip(min=0)) / 4 for pick in (np.minimum, np.maximum))
+    shown = [count.clip(min=0) * (facts.shown_sizes / facts.sizes) for count in counts]
+    rarer, commoner = (both * np.log1p(pick(*shown)) / 4 for pick in (np.minimum, np.maximum))
     features = {
         "filled": filled > 0,
         "compared": both,
         **spelling,
         "rarer_value_count": rarer,
         "commoner_value_count": commoner,
-        "equal_rarity": equal * (np.log(facts.sizes + 1) / 4 - commoner),
+        "equal_rarity": equal * (np.log(facts.shown_sizes + 1) / 4 - commoner),
         **_numbers(left, right, both, facts),
     }
     for name, kinds in (
@@ -103,11 +118,6 @@ def compare_columns(pairs: Pairs, texts: TextComparison, facts: ColumnFacts) -> 
         features[f"least_{name}"] = np.minimum(own, other) * both
     features["agreement"] = _agreement(features)
     return features | {name: np.broadcast_to(values, both.shape) for name, values in facts.features.items()}
-
-
-def log_holders(features: Features) -> np.ndarray:
-    """Give log(1 + n), where n other rows have the commoner of a pair's two values."""
-    return 4 * features["commoner_value_count"]
 
 
 def _spellings(left: Values, right: Values, both: Bools) -> Features:

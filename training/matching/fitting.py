@@ -107,7 +107,7 @@ class Stages:
         """Give each pair's first logit, the plausible pairs, and what the duplicate network reads of those."""
         scored, logits = table.comparison.scored(self._networks["pair"], self._networks["record"])
         copies = np.bincount(table.entries, minlength=len(table.entries))
-        evidence = ListEvidence(table.links, FirstRound.of(scored, logits), copies, table.facts)
+        evidence = ListEvidence(table.links, FirstRound.of(scored, logits, table.facts), copies, table.facts)
         plausible = np.flatnonzero(logits > PLAUSIBLE_LOGIT)
         return logits, plausible, evidence.added_to(scored.take(plausible, np.float16), plausible)
 

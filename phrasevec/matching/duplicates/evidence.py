@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from phrasevec.arrays import Floats, Ints, sigmoid
-from phrasevec.matching.columns import Agreement, ColumnFacts, log_holders
+from phrasevec.matching.columns import Agreement, ColumnFacts
 from phrasevec.matching.comparison import Comparison
 from phrasevec.matching.duplicates.coincidence import PRIOR_PAIRS, USUAL_AGREEMENT, Column, against_chance
 from phrasevec.matching.duplicates.neighbours import Links
@@ -31,13 +31,13 @@ class FirstRound(NamedTuple):
     log_holders: np.ndarray  # for each column
 
     @classmethod
-    def of(cls, comparison: Comparison, logits: Floats) -> "FirstRound":
+    def of(cls, comparison: Comparison, logits: Floats, facts: ColumnFacts) -> "FirstRound":
         features = {name: values > 0 for name, values in comparison.features.items()}
         extras = features["query_extra_words"].astype(np.int8) + features["candidate_extra_words"]
         numbers = features["query_unpaired_numbers"] & features["candidate_unpaired_numbers"]
         kinds = extras + 3 * numbers + 6 * features["query_same_digits"]
         agreements = comparison.columns["agreement"].astype(np.int8)
-        return cls(logits, agreements, kinds.astype(np.int8), log_holders(comparison.columns).astype(np.float16))
+        return cls(logits, agreements, kinds.astype(np.int8), facts.log_holders(comparison.columns).astype(np.float16))
 
 
 class ListEvidence:

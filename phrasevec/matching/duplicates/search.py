@@ -179,14 +179,14 @@ class DuplicateSearch:
 
         Those few are compared twice, as their features would take more memory than the list does.
         """
-        links, entries = self._links, self._reference.entries
+        links, entries, facts = self._links, self._reference.entries, self._reference.column_facts
         if self._budget:
             self._budget.spend(int(steps_of(Pairs(entries, entries, links.left, links.right)).sum()))
         parts = list(map(links.take, _slices(len(links.left), len(self._parts))))
-        rounds = yield from self._in_steps(lambda some: FirstRound.of(*self._scored(some)), parts, "Comparing")
+        rounds = yield from self._in_steps(lambda some: FirstRound.of(*self._scored(some), facts), parts, "Comparing")
         first = FirstRound._make(map(np.concatenate, zip(*rounds, strict=True)))
         copies = np.bincount(self._entries, minlength=len(self._entries))
-        evidence = ListEvidence(links, first, copies, self._reference.column_facts)
+        evidence = ListEvidence(links, first, copies, facts)
 
         def judge_again(chosen: Ints) -> Floats:
             return self._matcher.scorer.duplicate(*evidence.added_to(self._scored(links.take(chosen))[0], chosen))
