@@ -43,7 +43,7 @@ class Lookup:
 
     def respell(self, phrase: Phrase) -> tuple[Phrase, list[Reading]]:
         """Read a caller's own tokens, each of which stays one word."""
-        tokens = list(map(self.normaliser.word, phrase.words))
+        tokens = self.normaliser.given(phrase.words)
         return phrase._replace(words=[token.form for token in tokens]), readings_of(tokens)
 
     def with_terms(self, normalised: Sequence[str]) -> tuple[list[str], list[Reading]]:

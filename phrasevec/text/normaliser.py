@@ -10,7 +10,7 @@ from phrasevec.text.amounts import NUMBER_WORDS
 from phrasevec.text.numbers import find_numbers
 from phrasevec.text.numerals import CHINESE, value_of
 from phrasevec.text.remembering import remembering
-from phrasevec.text.respelling import is_initials, respell, split_characters
+from phrasevec.text.respelling import fold_letters, is_initials, respell, split_characters
 from phrasevec.text.rewrites import Rewrites
 from phrasevec.text.runs import END, START, Runs
 from phrasevec.text.tokeniser import ends_open, prepare, split_on_spaces, split_prepared, words_around_stops
@@ -83,10 +83,19 @@ class Normaliser:
         """Tell whether a chunk is a word of plain letters that only a variant could change."""
         return word.isascii() and word.isalpha() and word not in NUMBER_WORDS and self._read_word(word)[0].form == word
 
-    def word(self, written: str) -> Token:
-        """Read a caller's own token, which keeps its place. An unknown one is only read as one known word."""
-        token, *others = self._words([written])
-        return token if token.form in self._id_of and not others else Token(written, written, Kind.WORD)
+    def given(self, words: Sequence[str]) -> list[Token]:
+        """Read a caller's own tokens, which keep their places. An unknown one is only read as one known word.
+
+        Letters beside a number are not corrected: they may be those of a code that was read before, and sent back.
+        """
+        tokens = []
+        for place, written in enumerate(words):
+            token, *others = self._words([written])
+            beside = "".join(words[max(0, place - 1) : place + 2])
+            may_be_code = token.kind is Kind.MISSPELLING and _has_numeral(beside)
+            is_read = token.form in self._id_of and not others and not may_be_code
+            tokens.append(token if is_read else Token(written, written, Kind.WORD))
+        return tokens
 
     def _by_rule(self, text: str, written: list[str]) -> list[Token]:
         if not _may_have_number(text, written):
@@ -115,6 +124,8 @@ class Normaliser:
             return (_token(word, word),)
         if corrected := self._rewrites.misspellings.get(word):
             return (Token(word, corrected, Kind.MISSPELLING),)
+        if not word.isascii() and fold_letters(word) in self._rewrites.misspellings:
+            return (_token(word, word),)  # without its accent, Cauê would pass for a slip of "cause"
         if len(pieces := split_characters(word)) > 1:
             return tuple(self._words(pieces))
         return (_token(word, respell(word, self._id_of)),)

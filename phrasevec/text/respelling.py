@@ -14,7 +14,7 @@ BY_CHARACTER = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{
 _LATIN = regex.compile(r"[\p{Latin}\u2044--\p{ASCII}]\p{M}*|(?<=[a-z])\p{M}+", regex.V1)
 _CHARACTER = regex.compile(rf"({BY_CHARACTER}\p{{M}}*)")
 is_initials = re.compile(r"[a-z](\. ?[a-z])+\.?").fullmatch
-_is_code = re.compile(r"(?=.*[0-9])[a-z0-9.,-]+").fullmatch
+_is_code = re.compile(r"(?!-)(?=.*[0-9])[a-z0-9.,-]+").fullmatch  # a hyphen at the start is a minus sign
 _code_parts = re.compile(r"[0-9]+(?:st|nd|rd|th|0s)$|[a-z]+|[0-9.,]+").findall
 _IDLE_HYPHEN = re.compile(r"(?<![0-9])-(?=.)|(?<=.)-(?![0-9])")
 _MOST_CODE_PARTS = 6  # a token with more is a hash or a key, and its parts mean nothing

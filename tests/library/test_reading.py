@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import phrasevec
@@ -293,6 +293,9 @@ def test_a_hot_dog_is_food(model):
 
 
 @given(phrases)
+@example(text="-5 c")
+@example(text="STML3")
+@example(text="Cauê")
 def test_any_text_is_read_as_words_that_can_be_sent_back(embedder, text):
     (words,) = embedder.tokenise([text])
     assert words
