@@ -27,12 +27,12 @@ csv.field_size_limit(max(csv.field_size_limit(), 2 * Ceilings().row_characters))
 
 
 class JoinedLines(NamedTuple):
-    """A row that takes several lines, since a quoted cell holds a line break."""
+    """A row that takes several lines, or might have, since a quoted cell holds a line break."""
 
     path: Path
     line: int
     span: int
-    doubt: str | None  # if they may have been meant as separate rows
+    doubt: str | None  # if the lines may have been meant the other way
 
 
 OnJoined: TypeAlias = Callable[[JoinedLines], None]
@@ -148,11 +148,16 @@ def _quoted_row(
         raise TableError(path, too_long if str(error) == too_long else _UNCLOSED, number) from None
     if len(taken) > 1:
         are_whole_rows = all(one.count(separator) == len(cells) - 1 for one in taken if one.strip())
-        # Two stray quotes are in one column, so they cannot be at both ends of a row of several.
-        is_quoted = len(cells) > 1 and line.startswith('"') and taken[-1].rstrip().endswith('"')
+        # Stray quotes would not wrap every cell of a row of several.
+        wrapped = separator.join('"' + cell.replace('"', '""') + '"' for cell in cells)
+        is_quoted = len(cells) > 1 and wrapped == "".join(taken).rstrip("\r\n")
         may_be_text = (separator == "\t" and len(cells) > 1) or _ENDS_IN_INCHES.search(taken[-1])
         is_stray = are_whole_rows and may_be_text and not is_quoted
         if is_stray and has_tabs:
+            doubt = (
+                f"{len(taken)} lines with quotes are read as separate rows; if they are one, quote each of its cells"
+            )
+            on_joined(JoinedLines(path, number, 1, doubt))
             return as_typed()
         is_doubtful = is_stray or (has_tabs and not is_quoted and any("\t" in cell and "\n" in cell for cell in cells))
         remedy = 'if they are separate rows, quote the cell and write its " as ""'

@@ -172,6 +172,12 @@ def test_stray_quotes_between_tabs_are_text(opened, titles):
     assert opened("\n".join(map("\t".join, [["id", "title"], *rows])), name="file.tsv")[2] == rows
 
 
+def test_lines_that_may_be_one_row_or_several_stay_several_with_a_note(opened, capsys):
+    rows = [['"Big Bertha driver', "Callaway", "45"], ["Desk", "Ikea", "60"], ['Monitor 27"', "Dell", '27"']]
+    assert opened("\n".join(map("\t".join, [["name", "brand", "size"], *rows])), name="file.tsv")[2] == rows
+    assert "line 2: 3 lines with quotes are read as separate rows" in capsys.readouterr().err
+
+
 def test_flags_overrule_what_would_be_guessed(opened):
     assert opened("1,chef\n2,nurse\n", has_header=False) == (
         ["column_1", "column_2"],
