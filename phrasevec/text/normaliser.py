@@ -16,13 +16,14 @@ from phrasevec.text.runs import END, START, Runs
 from phrasevec.text.tokeniser import ends_open, prepare, split_on_spaces, split_prepared, words_around_stops
 from phrasevec.text.tokens import Kind, Token
 
-VERSION = 3  # part of every model's fingerprint, so raise it with any change to how a text is read
+VERSION = 3  # part of every model's fingerprint, so raise it in any release that changes how a text is read
 MOST_WORDS = 256  # the parser scores every pair of words, so a phrase that would grow past this is left as it is
 ORDINARY_WORDS = 20_000  # a rarer word is as likely a name
 
 _MOST_NUMBERS = 16  # each costs as much as composing a phrase, and text is read before it can be refused
 _MOST_INITIALS = 2  # only so short an abbreviation is read by the word that follows it
 _has_numeral = re.compile(f"[0-9{CHINESE}]").search
+_is_number = re.compile("[0-9.,]*[0-9](st|nd|rd|th|s)?").fullmatch
 _IDLE_HYPHEN = re.compile(r"^-(?=\w)|(?<=\w)-$")  # between a number and a word, as in "500ml-bottle"
 _EDGES = Token(START, START, Kind.SIGN), Token(END, END, Kind.SIGN)
 token_form = attrgetter("form")
@@ -91,8 +92,7 @@ class Normaliser:
         tokens = []
         for place, written in enumerate(words):
             token, *others = self._words([written])
-            beside = "".join(words[max(0, place - 1) : place + 2])
-            may_be_code = token.kind is Kind.MISSPELLING and _has_numeral(beside)
+            may_be_code = token.kind is Kind.MISSPELLING and any(map(_is_number, words[max(0, place - 1) : place + 2]))
             is_read = token.form in self._id_of and not others and not may_be_code
             tokens.append(token if is_read else Token(written, written, Kind.WORD))
         return tokens

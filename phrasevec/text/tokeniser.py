@@ -48,7 +48,7 @@ _split_unicode = regex.compile(_GRAMMAR.format(letter=r"[\p{L}\p{M}\p{N}]", **_C
 ends_open = re.compile(r"(?<![a-z])[a-z][.-]$").search
 
 # A single letter before or after a full stop is an initial, as in "Ph. D.".
-words_around_stops = re.compile(r"\b(\w\w++)(?:\.++ ?| \.++ )(?=(\w\w+))").findall
+words_around_stops = re.compile(r"\b(\w\w++)(?:\.| \.(?=[ .]))[ .]*+(?=(\w\w+))").findall
 
 
 def normalise(text: str) -> str:

@@ -192,7 +192,7 @@ def test_a_number_is_never_read_as_another(embedder, text, read):
     [
         ("Acme Inc. Est. 1950", "acme incorporated est 1950"),
         ("Acme Inc.Est. 1950", "acme incorporated est 1950"),
-        ("I sold the car... Pet insurance next", "i sold the car pet insurance next"),
+        ("I sold the car. . . Pet insurance next", "i sold the car pet insurance next"),
         ("turn it on . line two is busy", "turn it on line 2 is busy"),
         ("A data base. Data-base", "a database database"),
         ("St. Louis Ph. D.", "saint louis phd"),
