@@ -31,8 +31,8 @@ class Agreement(IntEnum):
 class ColumnFacts:
     """What each column of a list holds, over its distinct rows.
 
-    The networks are shown a very long list as a part of itself, of a length that they know. Otherwise they would take
-    every value for a common one, and the rarity of equal cells for a lack of duplicates.
+    The counts that the networks see are scaled down to a length that they learnt from. Otherwise, in a very long
+    column, they would take every value for a common one, and the rarity of equal cells for a lack of duplicates.
     """
 
     def __init__(self, entries: Entries, rows: Ints) -> None:

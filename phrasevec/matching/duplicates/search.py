@@ -168,6 +168,8 @@ class DuplicateSearch:
             yield "; ".join([cause, *(f"{words} {', '.join(some)}" for words, some in found if some)])
 
     def _find(self) -> Iterator[None]:
+        if not self._by_cosine and self._parts:
+            self._reference.prepare()  # or the bar would count it as the first part's time
         search = partial(meant_alike if self._by_cosine else spelled_alike, self._reference)
         links = Links.of((yield from self._in_steps(search, self._parts, "Searching")))
         searched = np.zeros(len(self._entries), bool)
