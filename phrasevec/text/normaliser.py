@@ -1,7 +1,7 @@
 """The one reading of a text, which the embedder and the matcher share."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import chain, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -64,7 +64,8 @@ class Normaliser:
             written = split_on_spaces(text)
         if len(written) <= MOST_WORDS:
             tokens = self._by_rule(text, written) if self._splits_text else _as_written(written)
-            tokens = self._with_variants([_EDGES[0], *tokens, _EDGES[1]], text)[1:-1]
+            tokens = [_EDGES[0], *tokens, _EDGES[1]]
+            tokens = self._with_variants(tokens, _before_stops(tokens, text) if "." in text else ())[1:-1]
             if " ".join(map(token_form, tokens)).count(" ") < MOST_WORDS:
                 return written, tokens
         return written, _as_written(written)
@@ -76,7 +77,7 @@ class Normaliser:
         if not self._splits_text or reaches_out or _may_have_number(chunk, written):
             return None
         tokens = self._words(written)
-        forms, read = list(map(token_form, tokens)), self._with_variants(tokens, chunk)
+        forms, read = list(map(token_form, tokens)), self._with_variants(tokens)
         may_be_initials = read is not tokens and len(forms[-1]) <= _MOST_INITIALS and forms[-1].isalpha()
         return Alone(written, forms, read, may_be_initials or bool(ends_open(chunk)))
 
@@ -130,10 +131,10 @@ class Normaliser:
             return tuple(self._words(pieces))
         return (_token(word, respell(word, self._id_of)),)
 
-    def _with_variants(self, tokens: list[Token], text: str) -> list[Token]:
+    def _with_variants(self, tokens: list[Token], apart: Container[int] = ()) -> list[Token]:
         """Return the very same list if the table has none of its runs."""
         forms = list(map(token_form, tokens))
-        for start, end, replacement in self._variants.find(forms, _before_stops(tokens, text) if "." in text else ()):
+        for start, end, replacement in self._variants.find(forms, apart):
             following = forms[end] if end < len(forms) else END
             read = self._remembered_variant((tuple(tokens[start:end]), replacement, following))
             tokens = tokens[:start] + read + tokens[end:]
